@@ -1,0 +1,8 @@
+// What every other module needs: the version, the backend, macros and Scope.
+#pragma once
+
+#include <votive/config/backend.cuh>
+#include <votive/config/macros.cuh>
+#include <votive/config/scope.cuh>
+#include <votive/config/standard.cuh>
+#include <votive/config/version.cuh>

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <votive/config/backend.cuh>
+
+#if defined(__CUDACC__)
+#define VOTIVE_DEVICE __device__ __forceinline__
+#define VOTIVE_HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define VOTIVE_DEVICE inline
+#define VOTIVE_HOST_DEVICE inline
+#endif
+
+/// Unrolls the next loop `count` times in device code. Host compilers see nothing.
+#if defined(__CUDA_ARCH__)
+#define VOTIVE_DETAIL_PRAGMA(text) _Pragma(#text)
+#define VOTIVE_UNROLL(count) VOTIVE_DETAIL_PRAGMA(unroll(count))
+#else
+#define VOTIVE_UNROLL(count)
+#endif
+
+/// Switches the precondition checks on (1) or off (0). Give it one value in a whole program.
+#if !defined(VOTIVE_CHECKS)
+#if defined(VOTIVE_SIMULATOR)
+#define VOTIVE_CHECKS 1
+#else
+#define VOTIVE_CHECKS 0
+#endif
+#endif
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+// Written so that a bare `#define VOTIVE_CHECKS` counts as on.
+inline constexpr bool kChecks = (1 - VOTIVE_CHECKS - 1) != 0;
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

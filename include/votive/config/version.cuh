@@ -1,0 +1,9 @@
+#pragma once
+
+#define VOTIVE_VERSION_MAJOR 0
+#define VOTIVE_VERSION_MINOR 1
+#define VOTIVE_VERSION_PATCH 0
+
+/// One number to compare against: 1.2.3 is 10203.
+#define VOTIVE_VERSION \
+  (VOTIVE_VERSION_MAJOR * 10000 + VOTIVE_VERSION_MINOR * 100 + VOTIVE_VERSION_PATCH)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <votive/config.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace sim {
+
+/// How the simulator runs a launch.
+struct Options {
+  /// Decides every interleaving: the same seed gives the same run.
+  std::uint64_t seed = 1;
+
+  /// Blocks that run side by side. The others start as these finish.
+  int residentBlocks = 4;
+
+  /// A launch fails once its threads have repeated this many atomics that changed nothing, and no
+  /// thread is left that does anything else.
+  std::uint64_t spinLimit = 4'000'000;
+
+  /// A launch fails after this many seconds of processor time in which no thread finished.
+  double timeLimit = 20;
+
+  /// The stack of each simulated thread.
+  std::size_t stackBytes = std::size_t{256} << 10;
+};
+
+}  // namespace sim
+
+namespace detail {
+
+template <class Number>
+void readEnvironment(const char* name, Number& setting) {
+  const char* text = std::getenv(name);
+  if (text == nullptr || *text == '\0') return;
+  const char* end = text + std::strlen(text);
+  std::uint64_t value = 0;
+  const auto [stop, error] = std::from_chars(text, end, value);
+  if (error != std::errc{} || stop != end) {
+    throw std::invalid_argument(std::string(name) + " is \"" + text +
+                                "\"; set it to a whole number from 0 to 2^64 - 1");
+  }
+  setting = static_cast<Number>(value);
+}
+
+}  // namespace detail
+
+namespace sim {
+
+/// The options of the launches to come; change them between launches. They start from the
+/// environment's VOTIVE_SIM_SEED, VOTIVE_SIM_SPIN_LIMIT and VOTIVE_SIM_TIME_LIMIT.
+///
+///     votive::sim::options().seed = 7;
+inline Options& options() {
+  static Options current = [] {
+    Options initial;
+    detail::readEnvironment("VOTIVE_SIM_SEED", initial.seed);
+    detail::readEnvironment("VOTIVE_SIM_SPIN_LIMIT", initial.spinLimit);
+    detail::readEnvironment("VOTIVE_SIM_TIME_LIMIT", initial.timeLimit);
+    return initial;
+  }();
+  return current;
+}
+
+}  // namespace sim
+VOTIVE_END_NAMESPACE

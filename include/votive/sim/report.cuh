@@ -1,0 +1,75 @@
+// Puts the state of simulated threads into words.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <string>
+#include <vector>
+#include <votive/sim/thread.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail::simulator {
+
+inline std::string describe(uint3 index) {
+  return "(" + std::to_string(index.x) + ", " + std::to_string(index.y) + ", " +
+         std::to_string(index.z) + ")";
+}
+
+inline std::string describe(const Call& call) {
+  return std::string(call.name) + " (" + call.site.file + ":" + std::to_string(call.site.line) +
+         ")";
+}
+
+inline std::string describeMask(unsigned mask) {
+  std::array<char, sizeof("0x12345678")> text{};
+  std::snprintf(text.data(), text.size(), "0x%08x", mask);
+  return text.data();
+}
+
+inline std::string describe(const Thread& thread) {
+  switch (thread.state) {
+    case Thread::State::atBarrier:
+      return "waiting at " + describe(thread.call);
+    case Thread::State::atWarpIntrinsic:
+      return "waiting at " + describe(thread.call) + " for lanes " +
+             describeMask(thread.request.mask);
+    case Thread::State::finished:
+      return "finished";
+    case Thread::State::runnable:
+      break;
+  }
+  return thread.call.name != nullptr ? "running, last seen at " + describe(thread.call)
+                                     : "running, and has called no intrinsic";
+}
+
+/// One line for each set of threads that are doing the same thing.
+inline std::string describeBlock(uint3 index, const std::vector<Thread>& threads) {
+  struct Group {
+    std::string doing;
+    uint3 first;
+    int others;
+  };
+  std::vector<Group> groups;
+  for (const Thread& thread : threads) {
+    const std::string doing = describe(thread);
+    const auto group = std::find_if(groups.begin(), groups.end(),
+                                    [&](const Group& known) { return known.doing == doing; });
+    if (group == groups.end()) {
+      groups.push_back({doing, thread.index, 0});
+    } else {
+      ++group->others;
+    }
+  }
+
+  std::string text;
+  for (const Group& group : groups) {
+    text += "\n  block " + describe(index) + ", thread " + describe(group.first);
+    if (group.others != 0) text += " and " + std::to_string(group.others) + " more";
+    text += ": " + group.doing;
+  }
+  return text;
+}
+
+}  // namespace detail::simulator
+VOTIVE_END_NAMESPACE
