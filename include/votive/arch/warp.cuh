@@ -1,0 +1,88 @@
+// Votes and shuffles among the lanes of a warp. Every lane that exists makes each call.
+//
+// The member mask is always full, also in a block's last, partial warp: the hardware ignores lanes
+// that do not exist, and a constant mask spares it a check that all lanes passed the same one.
+// Those lanes vote no, and a shuffle from one of them yields garbage.
+#pragma once
+
+#include <votive/arch/block.cuh>
+#include <votive/arch/target.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// One bit for each lane of a warp.
+using LaneMask = unsigned;
+
+inline constexpr unsigned kWarpLanes = 32;
+inline constexpr LaneMask kAllLanes = 0xffffffffU;
+
+VOTIVE_DEVICE unsigned countBits(unsigned bits) { return static_cast<unsigned>(__popc(bits)); }
+
+/// The position of the lowest set bit, or all ones if there is none.
+VOTIVE_DEVICE unsigned lowestBit(unsigned bits) {
+  return static_cast<unsigned>(__ffs(static_cast<int>(bits)) - 1);
+}
+
+/// The lowest `count` bits, for `count` from 0 to 32.
+VOTIVE_HOST_DEVICE constexpr unsigned lowBits(unsigned count) {
+  return static_cast<unsigned>((1ULL << count) - 1);
+}
+
+/// Also orders the lanes' memory accesses, which votes and shuffles do not.
+VOTIVE_DEVICE void syncWarp() { __syncwarp(); }
+
+VOTIVE_DEVICE LaneMask ballot(bool vote) { return __ballot_sync(kAllLanes, vote ? 1 : 0); }
+
+VOTIVE_DEVICE bool anyLane(bool vote) { return __any_sync(kAllLanes, vote ? 1 : 0) != 0; }
+
+/// `source` is taken modulo 32.
+VOTIVE_DEVICE unsigned shuffleWord(unsigned word, unsigned source) {
+  return __shfl_sync(kAllLanes, word, static_cast<int>(source));
+}
+
+/// A value that all lanes hold, in a form that the compiler knows they do. A branch on it then
+/// needs no code for a warp that splits.
+VOTIVE_DEVICE unsigned sameInWarp(unsigned word) {
+#if defined(__CUDA_ARCH__)
+  return shuffleWord(word, 0);
+#else
+  return word;
+#endif
+}
+
+/// The word of the lane `distance` above. `found` tells whether that lane is at most `lastLane`.
+VOTIVE_DEVICE unsigned shuffleWordDown(unsigned word, unsigned distance, unsigned lastLane,
+                                       bool& found) {
+#if defined(__CUDA_ARCH__)
+  // The instruction makes the comparison for free, but the intrinsic drops its result.
+  unsigned inRange = 0;
+  asm volatile(
+      "{ .reg .pred p; shfl.sync.down.b32 %0|p, %0, %2, %3, 0xffffffff; selp.u32 %1, 1, 0, p; }"
+      : "+r"(word), "=r"(inRange)
+      : "r"(distance), "r"(lastLane));
+  found = inRange != 0;
+  return word;
+#else
+  found = (threadRank() % kWarpLanes) + distance <= lastLane;
+  return __shfl_down_sync(kAllLanes, word, distance);
+#endif
+}
+
+/// The lanes that hold the same word as this one. The time grows with the number of distinct words.
+VOTIVE_DEVICE LaneMask matchWord(unsigned word) {
+#if VOTIVE_DETAIL_ARCH >= 700
+  return __match_any_sync(kAllLanes, word);
+#else
+  LaneMask peers = 0;
+  while (const LaneMask unmatched = ballot(peers == 0)) {
+    const bool same = word == shuffleWord(word, lowestBit(unmatched));
+    const LaneMask group = ballot(same);
+    if (same) peers = group;
+  }
+  return peers;
+#endif
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

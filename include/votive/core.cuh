@@ -1,0 +1,7 @@
+// The vocabulary of kernels: Span, gridStride, blockFill and dynamicShared.
+#pragma once
+
+#include <votive/core/block_fill.cuh>
+#include <votive/core/dynamic_shared.cuh>
+#include <votive/core/grid_stride.cuh>
+#include <votive/core/span.cuh>

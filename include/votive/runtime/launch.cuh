@@ -1,0 +1,31 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+#include <votive/runtime/backend.cuh>
+#include <votive/runtime/launch_config.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+
+/// Starts `kernel(arguments...)` on either backend: `<<<>>>` in plain C++. Arguments convert as in
+/// a call. Throws Error if the launch is refused. A kernel's own failure is thrown from here in the
+/// simulator, and from the next call that waits for it on a GPU.
+///
+///     votive::launch({blocks, 256}, kernel, input, output);
+///     votive::synchronize();
+template <class... Parameters, class... Arguments>
+void launch(const LaunchConfig& config, void (*kernel)(Parameters...), Arguments&&... arguments) {
+  static_assert(sizeof...(Parameters) == sizeof...(Arguments),
+                "launch needs one argument for each parameter of the kernel, also for those that "
+                "have a default.");
+  static_assert((!std::is_reference_v<Parameters> && ...),
+                "A kernel takes its parameters by value: it cannot reach the host's variables.");
+  const dim3 grid = detail::checkedGrid(config.grid);
+  const dim3 block = detail::checkedBlock(config.block);
+  const auto start = [&](Parameters... converted) {
+    detail::startKernel(grid, block, config, kernel, converted...);
+  };
+  start(std::forward<Arguments>(arguments)...);
+}
+
+VOTIVE_END_NAMESPACE
