@@ -1,0 +1,4 @@
+// Mutual exclusion: BlockAtomics.
+#pragma once
+
+#include <votive/atomic/block_atomics.cuh>

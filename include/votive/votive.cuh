@@ -1,0 +1,9 @@
+// All of Votive.
+#pragma once
+
+#include <votive/arch.cuh>
+#include <votive/atomic.cuh>
+#include <votive/config.cuh>
+#include <votive/core.cuh>
+#include <votive/memory.cuh>
+#include <votive/runtime.cuh>
