@@ -1,0 +1,63 @@
+# Builds Votive's own programs for the simulator, and for CUDA where there is a working nvcc.
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_EXTENSIONS OFF)
+
+set(VOTIVE_BACKENDS "")
+if(VOTIVE_USE_SIMULATOR)
+  list(APPEND VOTIVE_BACKENDS sim)
+endif()
+
+if(CUDAToolkit_FOUND)
+  if(NOT DEFINED ENV{CUDACXX})
+    set(ENV{CUDACXX} ${CUDAToolkit_NVCC_EXECUTABLE}) # a toolkit need not be on PATH
+  endif()
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+
+if(CUDAToolkit_FOUND AND CMAKE_CUDA_COMPILER)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(VOTIVE_PICKS_ARCHITECTURE ON CACHE INTERNAL "")
+  endif()
+  enable_language(CUDA)
+  if(VOTIVE_PICKS_ARCHITECTURE AND CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
+    set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES_NATIVE} CACHE STRING "" FORCE)
+  elseif(VOTIVE_PICKS_ARCHITECTURE)
+    set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "" FORCE) # its PTX runs on every later GPU
+  endif()
+  unset(VOTIVE_PICKS_ARCHITECTURE CACHE)
+  list(APPEND VOTIVE_BACKENDS cuda)
+  message(STATUS "Votive: CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
+endif()
+
+if(NOT VOTIVE_BACKENDS)
+  message(FATAL_ERROR "VOTIVE_USE_SIMULATOR is off, and there is no working CUDA compiler. "
+                      "Point the CUDACXX environment variable at nvcc.")
+endif()
+message(STATUS "Votive: backends: ${VOTIVE_BACKENDS}")
+
+# Adds `directory` once for each backend, as <build>/<backend>/<directory>, with VOTIVE_BACKEND set.
+function(votive_add_for_each_backend directory)
+  foreach(VOTIVE_BACKEND IN LISTS VOTIVE_BACKENDS)
+    add_subdirectory(${directory} ${VOTIVE_BACKEND}/${directory})
+  endforeach()
+endfunction()
+
+# Adds the program `name` for the current VOTIVE_BACKEND, as the target <name>_<backend>.
+function(votive_add_program name)
+  set(target ${name}_${VOTIVE_BACKEND})
+  add_executable(${target} ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
+  if(VOTIVE_BACKEND STREQUAL "sim")
+    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
+    target_link_libraries(${target} PRIVATE votive::sim)
+  else()
+    target_link_libraries(${target} PRIVATE votive::votive)
+  endif()
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+endfunction()

@@ -1,0 +1,2 @@
+votive_add_program(classic_check 01_classic_check.cu)
+votive_add_program(byte_stats 02_byte_stats.cu)
