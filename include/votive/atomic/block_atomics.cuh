@@ -2,6 +2,7 @@
 
 #include <votive/atomic/ballot_election.cuh>
 #include <votive/atomic/keys.cuh>
+#include <votive/atomic/section_result.cuh>
 #include <votive/atomic/single_winner_election.cuh>
 #include <votive/atomic/table.cuh>
 #include <votive/atomic/team.cuh>
@@ -62,7 +63,9 @@ class BlockAtomics {
   ///     int slot = atomics.critical([&] { return heap.insert(item); });
   template <class Section>
   VOTIVE_DEVICE auto critical(Section&& section, bool active = true) const {
-    return withResult(section, [&](auto& run) { Algorithms::critical(team_, run, active); });
+    detail::SectionResult<Section> run(section);
+    Algorithms::critical(team_, run, active);
+    return run.take();
   }
 
   /// Runs `section()` on one thread at a time among those with equal keys, and returns its result.
@@ -70,8 +73,9 @@ class BlockAtomics {
   ///     atomics.criticalByKey(bucket, [&] { buckets[bucket].append(item); });
   template <class Key, class Section>
   VOTIVE_DEVICE auto criticalByKey(Key key, Section&& section, bool active = true) const {
-    return withResult(section,
-                      [&](auto& run) { Algorithms::criticalByKey(team_, key, run, active); });
+    detail::SectionResult<Section> run(section);
+    Algorithms::criticalByKey(team_, key, run, active);
+    return run.take();
   }
 
   /// The same with two keys held at once. They may be equal, and in any order: it cannot deadlock.
@@ -80,10 +84,9 @@ class BlockAtomics {
   template <class KeyA, class KeyB, class Section>
   VOTIVE_DEVICE auto criticalByKeys(KeyA keyA, KeyB keyB, Section&& section,
                                     bool active = true) const {
-    return withResult(section, [&](auto& run) {
-      Algorithms::criticalByHashes(team_, detail::hashKey(keyA), detail::hashKey(keyB), run,
-                                   active);
-    });
+    detail::SectionResult<Section> run(section);
+    Algorithms::criticalByHashes(team_, detail::hashKey(keyA), detail::hashKey(keyB), run, active);
+    return run.take();
   }
 
   /// `target = step(target, input)` for each thread. One thread applies all inputs in registers, so
@@ -167,26 +170,6 @@ class BlockAtomics {
         decltype(stl::declval<Step&>()(stl::declval<T&>(), stl::declval<const Input&>()));
     static_assert(stl::is_convertible_v<Result, T>,
                   "A step takes the target's value and an input, and returns the new value.");
-  }
-
-  /// Calls `elect(run)`, where `run()` runs the section and keeps its result.
-  template <class Section, class Elect>
-  VOTIVE_DEVICE static auto withResult(Section& section, Elect elect) {
-    namespace stl = detail::stl;
-    using Result = stl::decay_t<decltype(section())>;
-    if constexpr (stl::is_void_v<Result>) {
-      elect(section);
-    } else {
-      static_assert(
-          stl::is_trivially_copyable_v<Result> ||
-              (stl::is_default_constructible_v<Result> && stl::is_move_assignable_v<Result>),
-          "A section's result must be trivially copyable, or have a default constructor "
-          "and an assignment.");
-      auto result = detail::emptyValue<Result>();
-      auto run = [&] { detail::overwrite(result, section()); };
-      elect(run);
-      return result;
-    }
   }
 
   template <class Table, class Key>

@@ -1,0 +1,45 @@
+#include "scoreboard.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+namespace bench {
+
+Scoreboard& Scoreboard::instance() {
+  static Scoreboard scoreboard;
+  return scoreboard;
+}
+
+void Scoreboard::add(Comparison comparison) { comparisons_.push_back(std::move(comparison)); }
+
+void Scoreboard::record(const std::string& benchmark, double updatesPerSecond) {
+  rates_[benchmark] = std::max(rates_[benchmark], updatesPerSecond);
+}
+
+void Scoreboard::print() const {
+  std::puts("\nBillion updates/s.\n");
+  std::puts("| Scenario | Call | Votive | Best peer | Its rate | Ratio | Target |");
+  std::puts("|---|---|--:|---|--:|--:|--:|");
+  for (const Comparison& comparison : comparisons_) {
+    const auto rateOf = [&](const std::string& technique) {
+      const auto found = rates_.find(comparison.scenario + "/" + technique);
+      return found != rates_.end() ? found->second / 1e9 : 0;
+    };
+    const auto [slowest, fastest] = std::minmax_element(
+        comparison.peers.begin(), comparison.peers.end(),
+        [&](const std::string& a, const std::string& b) { return rateOf(a) < rateOf(b); });
+    const double rate = rateOf(comparison.subject);
+    if (rate == 0 || rateOf(*slowest) == 0) continue;
+
+    const double ratio = rate / rateOf(*fastest);
+    std::printf("| %s | %s | %.4g | %s | %.4g | %.2f |", comparison.scenario.c_str(),
+                comparison.subject.c_str(), rate, fastest->c_str(), rateOf(*fastest), ratio);
+    if (comparison.target) {
+      std::printf(" %g%s", *comparison.target, ratio >= *comparison.target ? "" : " MISSED");
+    }
+    std::puts(" |");
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,43 @@
+// Collects the rates that the benchmarks measure, and sets each of Votive's beside its best peer.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// Benchmarks are named <scenario>/<technique>.
+struct Comparison {
+  std::string scenario;
+  std::string subject;
+  std::vector<std::string> peers;
+  std::optional<double> target;  ///< the least ratio of the subject's rate to its best peer's
+};
+
+class Scoreboard {
+ public:
+  static Scoreboard& instance();
+
+  void add(Comparison comparison);
+
+  /// Keeps the best of a benchmark's repetitions.
+  void record(const std::string& benchmark, double updatesPerSecond);
+
+  void recordFailure() { failed_ = true; }
+  bool failed() const { return failed_; }
+
+  /// A Markdown table of the comparisons whose subject and peers have all been run.
+  void print() const;
+
+ private:
+  std::vector<Comparison> comparisons_;
+  std::map<std::string, double> rates_;
+  bool failed_ = false;
+};
+
+void addOneTargetBenchmarks();
+void addKeyedBenchmarks();
+
+}  // namespace bench

@@ -1,0 +1,133 @@
+// Runs one technique in one scenario: times it, and checks every block's result against the CPU.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <vector>
+#include <votive/memory.cuh>
+#include <votive/runtime.cuh>
+
+#include "workloads.cuh"
+
+namespace bench {
+
+/// Threads that fill a multiprocessor. The launch bounds hold every technique to the 32 registers
+/// that this leaves a thread, so that all of its blocks are resident together.
+#if __CUDA_ARCH__ == 700 || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr unsigned kFullOccupancy = 2048;
+#else
+constexpr unsigned kFullOccupancy = 1024;  // the others hold fewer, and run the blocks in waves
+#endif
+
+template <class S, class Technique>
+__global__ void __launch_bounds__(S::kThreads, kFullOccupancy / S::kThreads)
+    contend(unsigned* digests) {
+  __shared__ typename S::State table[S::kKeys];
+  __shared__ typename Technique::template Shared<S> shared;
+  __shared__ unsigned digest;
+  for (unsigned key = threadIdx.x; key < S::kKeys; key += S::kThreads) table[key] = {};
+  if (threadIdx.x == 0) digest = 0;
+  Technique::template prepare<S>(shared);
+  __syncthreads();
+
+  unsigned number = (blockIdx.x * S::kRequestsPerBlock) + threadIdx.x;
+  VOTIVE_UNROLL(1)
+  for (unsigned round = 0; round < kRounds; ++round, number += S::kThreads) {
+    Technique::template apply<S>(shared, table, S::request(number));
+  }
+  __syncthreads();
+
+  for (unsigned key = threadIdx.x; key < S::kKeys; key += S::kThreads) {
+    atomicAdd(&digest, S::digestOf(key, table[key]));
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) digests[blockIdx.x] = digest;
+}
+
+struct Reference {
+  std::vector<unsigned> digests;
+  double updates = 0;
+};
+
+template <class S>
+const Reference& referenceFor(unsigned blocks) {
+  static std::map<unsigned, Reference> known;
+  Reference& reference = known[blocks];
+  for (auto block = static_cast<unsigned>(reference.digests.size()); block < blocks; ++block) {
+    std::vector<typename S::State> table(S::kKeys);
+    for (unsigned i = 0; i < S::kRequestsPerBlock; ++i) {
+      const Request request = S::request((block * S::kRequestsPerBlock) + i);
+      if (!request.active) continue;
+      table[request.key] = S::merge(table[request.key], S::lift(request.x));
+      ++reference.updates;
+    }
+    unsigned digest = 0;
+    for (unsigned key = 0; key < S::kKeys; ++key) digest += S::digestOf(key, table[key]);
+    reference.digests.push_back(digest);
+  }
+  return reference;
+}
+
+inline void check(cudaError_t status) {
+  if (status != cudaSuccess) throw votive::Error("benchmark", cudaGetErrorString(status));
+}
+
+class Trial {
+ public:
+  template <class S, class Technique>
+  static Trial of(unsigned blocksPerMultiprocessor) {
+    int multiprocessors = 0;
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    const unsigned blocks = blocksPerMultiprocessor * static_cast<unsigned>(multiprocessors);
+    return {contend<S, Technique>, S::kThreads, referenceFor<S>(blocks)};
+  }
+
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+
+  ~Trial() {
+    cudaEventDestroy(start_);
+    cudaEventDestroy(stop_);
+  }
+
+  double updates() const { return reference_.updates; }
+
+  /// Seconds for one launch, out of a batch that hides the cost of launching.
+  double time() {
+    check(cudaEventRecord(start_));
+    for (int i = 0; i < batch_; ++i) {
+      votive::launch({digests_.size(), threads_}, kernel_, digests_.data());
+    }
+    check(cudaEventRecord(stop_));
+    check(cudaEventSynchronize(stop_));
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start_, stop_));
+    return 1e-3 * milliseconds / batch_;
+  }
+
+  bool right() const {
+    const votive::SmartArray<unsigned> digests = digests_;
+    return std::equal(digests.begin(), digests.end(), reference_.digests.begin());
+  }
+
+ private:
+  Trial(void (*kernel)(unsigned*), unsigned threads, const Reference& reference)
+      : kernel_(kernel),
+        threads_(threads),
+        reference_(reference),
+        digests_(reference.digests.size()) {
+    check(cudaEventCreate(&start_));
+    check(cudaEventCreate(&stop_));
+    if (time() < 5e-3) batch_ = std::clamp(static_cast<int>(1e-3 / time()), 1, 64);  // and warms up
+  }
+
+  void (*kernel_)(unsigned*);
+  unsigned threads_;
+  const Reference& reference_;
+  votive::SmartArray<unsigned, votive::CudaHostDeviceType::DEVICE> digests_;
+  cudaEvent_t start_{};
+  cudaEvent_t stop_{};
+  int batch_ = 1;
+};
+
+}  // namespace bench

@@ -1,0 +1,46 @@
+// The device headers compile at run time, where there are no host headers. NVRTC needs no GPU.
+#include <gtest/gtest.h>
+#include <nvrtc.h>
+
+#include <array>
+#include <string>
+
+namespace {
+
+constexpr const char* kSource = R"(
+#include <votive/atomic.cuh>
+#include <votive/core.cuh>
+
+extern "C" __global__ void histogram(const int* keys, int count, float* table) {
+  __shared__ votive::BlockAtomics<>::TempStorage scratch;
+  const votive::BlockAtomics<> atomics(scratch);
+  const auto plus = [](float a, float b) { return a + b; };
+  const votive::Span<float> bins(votive::dynamicShared<float>(), 64);
+  votive::blockFill(bins, 0);
+  for (auto [i, active] : votive::gridStride(count)) {
+    atomics.combineByKey(bins, active ? keys[i] : 0, 1, plus, active);
+  }
+  atomics.combine(table[0], atomics.fetchUpdate(table[1], bins[0], plus), plus);
+  atomics.critical([&] { table[2] += 1; });
+})";
+
+TEST(Nvrtc, CompilesTheDeviceHeaders) {
+  for (const char* checks : {"-DVOTIVE_CHECKS=0", "-DVOTIVE_CHECKS=1"}) {
+    nvrtcProgram program = nullptr;
+    ASSERT_EQ(nvrtcCreateProgram(&program, kSource, "histogram.cu", 0, nullptr, nullptr),
+              NVRTC_SUCCESS);
+    const std::array options{"-std=c++17", checks, "-I" VOTIVE_INCLUDE, "-I" TOOLKIT_INCLUDE,
+                             "-I" TOOLKIT_INCLUDE "/cccl"};
+    const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
+
+    std::size_t size = 0;
+    nvrtcGetProgramLogSize(program, &size);
+    std::string log(size, '\0');
+    nvrtcGetProgramLog(program, log.data());
+    nvrtcDestroyProgram(&program);
+    EXPECT_EQ(result, NVRTC_SUCCESS);
+    EXPECT_STREQ(log.c_str(), "");
+  }
+}
+
+}  // namespace

@@ -1,0 +1,88 @@
+// Broken preconditions. Built with VOTIVE_CHECKS on for both backends.
+#include "support/atomics.cuh"
+#include "support/kernel_failure.cuh"
+
+namespace test {
+namespace {
+
+using ChecksDeathTest = DeviceTest;
+using Atomics = votive::BlockAtomics<64>;
+
+enum class Fault : unsigned char {
+  none,
+  keyBeyondSpan,
+  negativeKey,
+  subspan,
+  misalignedShared,
+  beyondShared,
+};
+
+__global__ void commit(Fault fault) {
+  const auto atomics = makeAtomics<Atomics>();
+  __shared__ int table[10];
+  votive::blockFill(table, 0);
+  const bool culprit = blockIdx.x == 1 && rank() == 37;
+  const auto pick = [&](Fault which, int bad) { return culprit && fault == which ? bad : 0; };
+  const votive::Span<int> span(table);
+
+  atomics.combineByKey(span, pick(Fault::keyBeyondSpan, 10), 1, Plus{});
+  atomics.updateByKey(table, pick(Fault::negativeKey, -1), 1, Plus{});
+  span.subspan(4, static_cast<std::size_t>(pick(Fault::subspan, 7)));
+  votive::dynamicShared<double>(static_cast<std::size_t>(pick(Fault::misalignedShared, 4)));
+  votive::dynamicShared<char>(static_cast<std::size_t>(pick(Fault::beyondShared, 17)));
+}
+
+void expectReport(Fault fault, const std::string& pattern) {
+  expectKernelFailure([fault] { votive::launch({2, 64, 16}, commit, fault); },
+                      R"(block \(1, 0, 0\), thread \(37, 0, 0\): )" + pattern);
+}
+
+TEST_F(ChecksDeathTest, ValidUsePasses) {
+  votive::launch({2, 64, 16}, commit, Fault::none);
+  EXPECT_NO_THROW(votive::synchronize());
+}
+
+TEST_F(ChecksDeathTest, KeyOutsideTheTable) {
+  expectReport(Fault::keyBeyondSpan, R"(index outside the Span \(index 10, size 10\))");
+  expectReport(Fault::negativeKey, R"(key outside the table \(key -1, size 10\))");
+}
+
+TEST_F(ChecksDeathTest, SubspanOutsideTheSpan) {
+  expectReport(Fault::subspan, R"(subspan outside the Span \(end 11, size 10\))");
+}
+
+TEST_F(ChecksDeathTest, DynamicSharedAtABadOffset) {
+  expectReport(Fault::misalignedShared, R"(.*misaligned offset \(offset 4, alignment 8\))");
+  expectReport(Fault::beyondShared, R"(.*beyond.* \(offset 17, sharedBytes 16\))");
+}
+
+__global__ void returnEarly(unsigned call) {
+  const auto atomics = makeAtomics<Atomics>();
+  __shared__ int sum;
+  if (rank() >= 20) return;
+  if (call == 0) atomics.critical([&] { sum = 1; });
+  if (call == 1) atomics.update(sum, 1, Plus{});
+  if (call == 2) atomics.combine(sum, 1, Plus{});
+  if (call == 3) atomics.combineByKey(&sum, 0, 1, Plus{});
+}
+
+TEST_F(ChecksDeathTest, ThreadsThatSkipTheCall) {
+  for (unsigned call = 0; call < 4; ++call) {
+    expectKernelFailure([call] { votive::launch({1, 64}, returnEarly, call); },
+                        R"(every thread of the block must.*\(arrived 20, threads 64\))");
+  }
+}
+
+TEST_F(ChecksDeathTest, BlockTooLarge) {
+  expectKernelFailure([] { votive::launch({1, 65, 16}, commit, Fault::none); },
+                      R"(too large.*\(threads 65, MaxThreads 64\))");
+}
+
+TEST_F(ChecksDeathTest, IndexOutsideAHostArray) {
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  const votive::SmartArray<int> array(3);
+  EXPECT_DEATH(array[3] = 1, R"(index outside the SmartArray \(index 3, size 3\))");
+}
+
+}  // namespace
+}  // namespace test

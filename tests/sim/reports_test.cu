@@ -1,0 +1,124 @@
+// Kernels that cannot end, or misuse an intrinsic: each gets a report, and the next launch works.
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+#include "support/atomics.cuh"
+#include "support/simulator_test.cuh"
+
+namespace test {
+namespace {
+
+__global__ void count(int* total) { atomicAdd(total, 1); }
+
+class Reports : public SimulatorTest {
+ protected:
+  void SetUp() override {
+    votive::sim::options().spinLimit = 10'000;
+    votive::sim::options().timeLimit = 0.5;
+    votive::sim::options().seed = 42;
+  }
+
+  static std::string reportOf(const votive::LaunchConfig& config, void (*kernel)(int*)) {
+    std::string report = errorOf([&] { resultOf(config, kernel); });
+    EXPECT_TRUE(contains(report, "VOTIVE_SIM_SEED=42"));
+    EXPECT_EQ(resultOf({5, 40}, count), 200);
+    return report;
+  }
+};
+
+constexpr int kDeadlockLine = __LINE__ + 2;
+__global__ void waitForEachOther(int* /*cell*/) {
+  if (rank() == 5) __syncwarp();
+  __syncthreads();
+}
+
+TEST_F(Reports, Deadlock) {
+  const std::string report = reportOf({1, 64}, waitForEachOther);
+  EXPECT_TRUE(contains(report, "deadlock"));
+  EXPECT_TRUE(contains(report, "thread (0, 0, 0) and 62 more: waiting at __syncthreads"));
+  EXPECT_TRUE(contains(report, "thread (5, 0, 0): waiting at __syncwarp"));
+  EXPECT_TRUE(contains(report, "reports_test.cu:" + std::to_string(kDeadlockLine)));
+}
+
+__global__ void splitBarrier(int* cell) {
+  if (rank() < 32) {
+    __syncthreads();
+  } else {
+    *cell = 1;
+    __syncthreads();
+  }
+}
+
+TEST_F(Reports, DifferentBarriers) {
+  EXPECT_TRUE(contains(reportOf({1, 64}, splitBarrier), "must reach the same barrier"));
+}
+
+__global__ void barrierInASection(int* /*cell*/) {
+  makeAtomics<Ballot::Atomics>().critical([] { __syncthreads(); });
+}
+
+TEST_F(Reports, ABarrierInsideASection) {
+  EXPECT_TRUE(contains(reportOf({1, 32}, barrierInASection), "deadlock"));
+}
+
+__global__ void neverUnlock(int* lock) {
+  while (atomicCAS(lock, 0, 1) != 0) __nanosleep(10);
+}
+
+TEST_F(Reports, SpinOnAnAtomic) {
+  EXPECT_TRUE(contains(reportOf({2, 8}, neverUnlock), "repeats an atomic that changes nothing"));
+}
+
+__global__ void waitForTheWholeGrid(int* arrived) {
+  if (rank() == 0) {
+    atomicAdd(arrived, 1);
+    while (atomicAdd(arrived, 0) < static_cast<int>(gridDim.x)) continue;
+  }
+  __syncthreads();
+}
+
+TEST_F(Reports, SpinOnABlockThatIsNotResident) {
+  EXPECT_EQ(resultOf({4, 8}, waitForTheWholeGrid), 4);
+  EXPECT_TRUE(contains(reportOf({7, 8}, waitForTheWholeGrid), "until one of these ends: 3"));
+}
+
+__global__ void spinOnVolatile(int* flag) {
+  while (*static_cast<volatile int*>(flag) == 0) continue;
+}
+
+__global__ void spinThroughBarriers(int* flag) {
+  while (__syncthreads_or(*flag == 0) != 0) continue;
+}
+
+__global__ void spinAndCount(int* cell) {
+  while (atomicAdd(cell, 2) != 1) continue;
+}
+
+TEST_F(Reports, SpinsThatOnlyTheClockReveals) {
+  for (const auto kernel : {spinOnVolatile, spinThroughBarriers, spinAndCount}) {
+    EXPECT_TRUE(contains(reportOf({2, 8}, kernel), "no thread has finished within the time limit"));
+  }
+}
+
+TEST_F(Reports, MisusedIntrinsics) {
+  EXPECT_TRUE(contains(reportOf({1, 2}, [](int*) { __syncwarp(1); }), "leaves out its own lane"));
+  EXPECT_TRUE(contains(reportOf({1, 1}, [](int*) { __shfl_sync(1, 0, 0, 3); }), "the width 3"));
+  EXPECT_TRUE(contains(reportOf({1, 1}, [](int*) { __trap(); }), "called __trap"));
+}
+
+TEST_F(Reports, HostCodeInAKernel) {
+  const auto throws = [](int*) { throw std::runtime_error("oops"); };
+  const auto launches = [](int* cell) { votive::launch({1, 1}, count, cell); };
+  EXPECT_TRUE(contains(reportOf({1, 1}, throws), "threw an exception: oops"));
+  EXPECT_TRUE(contains(reportOf({1, 1}, launches), "a kernel cannot launch another"));
+  EXPECT_THROW(__syncthreads(), std::logic_error);
+}
+
+TEST_F(Reports, BadOptions) {
+  votive::sim::options().residentBlocks = 0;
+  EXPECT_TRUE(contains(errorOf([] { resultOf({1, 1}, count); }), "residentBlocks of at least 1"));
+}
+
+}  // namespace
+}  // namespace test

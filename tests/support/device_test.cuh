@@ -1,0 +1,91 @@
+// The fixture of every test that runs a kernel, and arrays for its results.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+#include <votive/votive.cuh>
+
+namespace test {
+
+template <class T>
+using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
+
+/// Without a GPU, a CUDA build skips the test, or fails it under VOTIVE_REQUIRE_GPU=1.
+class DeviceTest : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    static const std::string kProblem = findProblem();
+    if (kProblem.empty()) return;
+    const char* required = std::getenv("VOTIVE_REQUIRE_GPU");
+    if (required != nullptr && std::string(required) == "1") FAIL() << kProblem;
+    GTEST_SKIP() << kProblem;
+  }
+
+ private:
+  static std::string findProblem() {
+    try {
+      votive::deviceName();
+      return "";
+    } catch (const votive::Error& error) {
+      return error.what();
+    }
+  }
+};
+
+template <class T>
+DeviceArray<T> toDevice(const std::vector<T>& values) {
+  return {values.begin(), values.end()};
+}
+
+template <class T>
+std::vector<T> toHost(const DeviceArray<T>& array) {
+  const votive::SmartArray<T> host = array;
+  return {host.begin(), host.end()};
+}
+
+/// Launches `kernel(results, arguments...)` with `count` value-initialised results, and returns
+/// them.
+template <class T, class... Parameters, class... Arguments>
+std::vector<T> resultsOf(std::size_t count, const votive::LaunchConfig& config,
+                         void (*kernel)(T*, Parameters...), const Arguments&... arguments) {
+  const DeviceArray<T> results(count);
+  votive::launch(config, kernel, results.data(), arguments...);
+  return toHost(results);
+}
+
+template <class T, class... Parameters, class... Arguments>
+T resultOf(const votive::LaunchConfig& config, void (*kernel)(T*, Parameters...),
+           const Arguments&... arguments) {
+  return resultsOf(1, config, kernel, arguments...).front();
+}
+
+/// The message of the Error that `work` throws.
+template <class Work>
+std::string errorOf(Work work) {
+  try {
+    work();
+  } catch (const votive::Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+inline ::testing::AssertionResult contains(const std::string& text, const std::string& part) {
+  if (text.find(part) != std::string::npos) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << "\"" << part << "\" is not in:\n" << text;
+}
+
+#if defined(__CUDACC__) || defined(VOTIVE_SIMULATOR)
+
+__device__ inline unsigned rank() {
+  return threadIdx.x + (blockDim.x * (threadIdx.y + (blockDim.y * threadIdx.z)));
+}
+
+__device__ inline unsigned threads() { return blockDim.x * blockDim.y * blockDim.z; }
+
+#endif
+
+}  // namespace test
