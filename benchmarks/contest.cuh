@@ -68,7 +68,6 @@ class Contest {
     const auto run = [name, blocks = setting_.blocksPerMultiprocessor](benchmark::State& state) {
       measure(state, name, Trial::of<S, Technique>(blocks));
     };
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
     benchmark::RegisterBenchmark(name.c_str(), run)
         ->UseManualTime()
         ->Iterations(3)

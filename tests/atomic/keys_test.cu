@@ -76,10 +76,10 @@ TEST_F(Keys, KeysThatDifferOnlyInHighBits) {
 }
 
 TEST_F(Keys, DifferentKeysWithOneHash) {
-  constexpr unsigned long long kNeutral = (0x9e3779b9ULL << 32) | (0U - 0x85ebca6bU);
-  std::vector<unsigned long long> keys;
-  for (unsigned i = 0; i < 30; ++i) {
-    keys.push_back(((kNeutral >> 32) * i << 32) | (static_cast<unsigned>(kNeutral) * i));
+  std::vector<unsigned long long> keys(30);
+  for (unsigned i = 0; i < keys.size(); ++i) {
+    // hashKey multiplies the halves by each other's factor, so they cancel.
+    keys[i] = (static_cast<unsigned long long>(i * 0x9e3779b9U) << 32) | (0U - (i * 0x85ebca6bU));
   }
   expectTicketsInRankOrder(keys, 12);
   expectTicketsInRankOrder(keys, 256);
@@ -152,6 +152,7 @@ TEST_F(Keys, TransfersEqualTheSerialLoop) {
       Bank serial(accounts, volume(block));
       Bank parallel = serial;
       std::vector<int> paid;
+      paid.reserve(volume(block));
       int* balances = &serial.balances[0] + 1;
       for (const Transfer& transfer : serial.transfers) {
         paid.push_back(transfer.active && settle(balances, transfer, balances[transfer.from]));

@@ -22,8 +22,8 @@ using Elections = ::testing::Types<Ballot, SingleWinner>;
 /// Names each instance of a typed test after its type's kName.
 struct ByName {
   template <class T>
-  static std::string GetName(
-      int /*index*/) {  // NOLINT(readability-identifier-naming): GoogleTest's
+  // NOLINTNEXTLINE(readability-identifier-naming): GoogleTest's name
+  static std::string GetName(int /*index*/) {
     return T::kName;
   }
 };

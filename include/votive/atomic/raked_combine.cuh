@@ -125,15 +125,17 @@ class RakedCombine {
   VOTIVE_DEVICE static T combineRun(Layout& scratch, unsigned run, unsigned present, Op& op) {
     if (present == lowBits(kRunThreads)) return combineWholeRun(scratch, run, op);
     if (present == 0) return zeroBytes<T>();
-    const auto takeLowest = [&] {
-      const unsigned thread = lowestBit(present) / Group * Group;
-      present &= ~(lowBits(Group) << thread);
-      const Slot slot = scratch.slot(run, thread);
-      return reuseBytes<T>(slot);
-    };
-    T total = takeLowest();
-    while (present != 0) applyStep(total, takeLowest(), op);
+    T total = takeLowest(scratch, run, present);
+    while (present != 0) applyStep(total, takeLowest(scratch, run, present), op);
     return total;
+  }
+
+  /// The first value of a run that is `present`, whose threads it then removes from there.
+  VOTIVE_DEVICE static T takeLowest(Layout& scratch, unsigned run, unsigned& present) {
+    const unsigned thread = lowestBit(present) / Group * Group;
+    present &= ~(lowBits(Group) << thread);
+    const Slot slot = scratch.slot(run, thread);
+    return reuseBytes<T>(slot);
   }
 };
 

@@ -33,7 +33,6 @@ VOTIVE_DEVICE ElementOf<Table>& elementAt(Table& table, Key key) {
 /// conflicts.
 template <class Team, class T, class Change>
 VOTIVE_DEVICE void changeElement(const Team& team, T& element, Change change) {
-#ifndef NOSWAP
   if constexpr (sizeof(T) == 2 * kVectorBytes && alignof(T) >= kVectorBytes) {
     using Half = Bits<kVectorBytes>;
     struct Halves {
@@ -50,9 +49,7 @@ VOTIVE_DEVICE void changeElement(const Team& team, T& element, Change change) {
     const Halves changed = swapIfOdd(reuseBytes<Halves>(state));
     memory[odd] = changed.first;
     memory[odd ^ 1U] = changed.second;
-  } else
-#endif
-  {
+  } else {
     change(element);
   }
 }

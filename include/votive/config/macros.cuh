@@ -31,6 +31,7 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 // Written so that a bare `#define VOTIVE_CHECKS` counts as on.
+// NOLINTNEXTLINE(misc-redundant-expression)
 inline constexpr bool kChecks = (1 - VOTIVE_CHECKS - 1) != 0;
 
 }  // namespace detail

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <initializer_list>
 #include <iterator>
 #include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 #include <votive/arch/target.cuh>
 #include <votive/core/span.cuh>
@@ -49,7 +49,8 @@ class SmartArray {
 
   /// A copy of a range of host elements.
   template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
-  SmartArray(Iterator first, Iterator last) : SmartArray(fromRange(first, last)) {}
+  SmartArray(Iterator first, Iterator last)
+      : SmartArray(fromRange(std::move(first), std::move(last))) {}
 
   SmartArray(std::initializer_list<T> elements) : SmartArray(elements.begin(), elements.end()) {}
 
@@ -123,7 +124,7 @@ class SmartArray {
   static SmartArray fromRange(Iterator first, Iterator last) {
     using Category = typename std::iterator_traits<Iterator>::iterator_category;
     if constexpr (!std::is_base_of_v<std::forward_iterator_tag, Category>) {
-      const std::vector<T> counted(first, last);
+      const std::vector<T> counted(std::move(first), std::move(last));
       return fromRange(counted.begin(), counted.end());
     } else {
       using Host = SmartArray<T>;

@@ -97,7 +97,8 @@ void startKernel(dim3 grid, dim3 block, const LaunchConfig& config, void (*kerne
                  Parameters&... arguments) {
   const auto* code = reinterpret_cast<const void*>(kernel);
   if (config.sharedBytes != 0) allowSharedBytes(code, config.sharedBytes);
-  std::array<void*, sizeof...(Parameters)> addresses{std::addressof(arguments)...};
+  std::array<void*, sizeof...(Parameters)> addresses{
+      static_cast<void*>(std::addressof(arguments))...};
   check(kLaunch,
         cudaLaunchKernel(code, grid, block, addresses.data(), config.sharedBytes, config.stream));
 }

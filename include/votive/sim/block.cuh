@@ -245,6 +245,7 @@ class Block {
 
   void openBarrier() {
     if (arrived_.threads == 0 || arrived_.threads != unfinished_) return;
+    ++progress_.openedBarriers;
     lastTally_ = arrived_;
     arrived_ = {};
     for (Thread& thread : threads_) {

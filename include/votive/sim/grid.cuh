@@ -69,14 +69,17 @@ class Grid {
 
   void runSlice(Resident& resident) {
     const std::uint64_t steps = std::uint64_t{1} << random_.below(kLongestSliceLog2 + 1);
-    const std::uint64_t finishedBefore = progress_.finishedThreads;
+    const Progress before = progress_;
     const double start = resident.worker.secondsUsed();
 
     resident.worker.start([&block = resident.block, steps] { block.run(steps); });
     watch(resident, start);
 
-    const bool someFinished = progress_.finishedThreads != finishedBefore;
-    idleSeconds_ = someFinished ? 0 : idleSeconds_ + resident.worker.secondsUsed() - start;
+    const double used = resident.worker.secondsUsed() - start;
+    const bool finished = progress_.finishedThreads != before.finishedThreads;
+    const bool opened = progress_.openedBarriers != before.openedBarriers;
+    secondsSinceFinish_ = finished ? 0 : secondsSinceFinish_ + used;
+    secondsSinceBarrier_ = finished || opened ? 0 : secondsSinceBarrier_ + used;
   }
 
   /// Waits for the slice to end, and cuts it short if it runs long.
@@ -113,7 +116,7 @@ class Grid {
       stopSpin("every thread that can run repeats an atomic that changes nothing",
                "VOTIVE_SIM_SPIN_LIMIT");
     }
-    if (idleSeconds_ > options_.timeLimit) {
+    if (secondsSinceFinish_ > options_.timeLimit || secondsSinceBarrier_ > options_.timeLimit / 4) {
       stopSpin("no thread has finished within the time limit", "VOTIVE_SIM_TIME_LIMIT");
     }
   }
@@ -139,7 +142,8 @@ class Grid {
   Progress progress_;
   std::uint64_t blocks_;
   std::uint64_t started_ = 0;
-  double idleSeconds_ = 0;  // since a thread last finished
+  double secondsSinceFinish_ = 0;
+  double secondsSinceBarrier_ = 0;  // or since a thread finished, if that came later
   std::optional<Preemption> preemption_;
   std::vector<std::unique_ptr<Resident>> residents_;
 };

@@ -22,8 +22,9 @@ struct Options {
   /// thread is left that does anything else.
   std::uint64_t spinLimit = 4'000'000;
 
-  /// A launch fails after this many seconds of processor time in which no thread finished.
-  double timeLimit = 20;
+  /// A launch fails after this many seconds of processor time in which no thread finished, or a
+  /// quarter as many in which no barrier opened either.
+  double timeLimit = 60;
 
   /// The stack of each simulated thread.
   std::size_t stackBytes = std::size_t{256} << 10;

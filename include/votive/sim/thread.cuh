@@ -83,6 +83,7 @@ struct Progress {
   std::uint64_t epoch = 1;    ///< rises whenever a thread does something that could end a spin
   std::uint64_t repeats = 0;  ///< of fruitless atomics, in this epoch
   std::uint64_t finishedThreads = 0;
+  std::uint64_t openedBarriers = 0;
 
   void advance() {
     ++epoch;
