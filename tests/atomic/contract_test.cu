@@ -168,6 +168,38 @@ __global__ void joinRanges(Range* ranges, unsigned* strangers) {
 
 using Operands = DeviceTest;
 
+template <unsigned Words>
+struct Candidate {
+  unsigned index[Words];
+};
+
+/// The first warp is late with the scores that the others' steps look up.
+template <unsigned Words>
+__global__ void findBestScore(unsigned* winners) {
+  using T = Candidate<Words>;
+  const auto atomics = makeAtomics<votive::BlockAtomics<64>>();
+  __shared__ unsigned scores[64];
+  __shared__ T best;
+  votive::blockFill(scores, 0);
+  if (rank() < 32) {
+    for (int i = 0; i < 200; ++i) __threadfence_block();
+    scores[rank() + 32] = rank() == 10 ? 9 : 1;
+    if (rank() == 0) best = {};
+  }
+
+  const auto better = [](T a, T b) { return scores[b.index[0]] > scores[a.index[0]] ? b : a; };
+  if (blockIdx.x == 0) atomics.combine(best, T{{rank()}}, better);
+  if (blockIdx.x == 1) atomics.combineByKey(&best, 0, T{{rank()}}, better);
+  if (blockIdx.x == 2) atomics.update(best, T{{rank()}}, better);
+  if (rank() == 0) winners[blockIdx.x] = best.index[0];
+}
+
+TEST_F(Operands, StepsSeeWhatWasWrittenBeforeTheCall) {
+  const std::vector<unsigned> expected(3, 42);
+  EXPECT_EQ(resultsOf(3, {3, 64}, findBestScore<1>), expected);
+  EXPECT_EQ(resultsOf(3, {3, 64}, findBestScore<8>), expected);
+}
+
 TEST_F(Operands, CombineJoinsOnlyRealNeighbours) {
   for (const dim3 block : blockShapes(256)) {
     const DeviceArray<unsigned> strangers(1);

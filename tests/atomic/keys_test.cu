@@ -75,6 +75,11 @@ TEST_F(Keys, KeysThatDifferOnlyInHighBits) {
   }
 }
 
+TEST_F(Keys, KeysOf128Bits) {
+  const __uint128_t high = static_cast<__uint128_t>(1) << 100;
+  expectTicketsInRankOrder(std::vector<__uint128_t>{0, 1, high, high + 1, ~high}, 70);
+}
+
 TEST_F(Keys, DifferentKeysWithOneHash) {
   std::vector<unsigned long long> keys(30);
   for (unsigned i = 0; i < keys.size(); ++i) {

@@ -17,9 +17,19 @@ struct Evidence {
   long long value;
 
   template <class Integer>
-  VOTIVE_HOST_DEVICE constexpr Evidence(const char* name, Integer value)
-      : name(name), value(static_cast<long long>(value)) {}
+  VOTIVE_HOST_DEVICE constexpr Evidence(const char* label, Integer number)
+      : name(label), value(static_cast<long long>(number)) {}
 };
+
+#if defined(__CUDA_ARCH__)
+[[noreturn]] VOTIVE_DEVICE void stopKernel() {
+  __trap();
+  // The assembler takes a trap to fall through into whatever code follows. Before sm_70, such a
+  // false path can keep a warp split across a barrier.
+  asm volatile("exit;");
+  __builtin_unreachable();
+}
+#endif
 
 /// In a kernel, reports the fault with its block and thread, and stops the kernel. On the host,
 /// prints it and aborts.
@@ -28,8 +38,7 @@ struct Evidence {
   printf("votive: block (%u, %u, %u), thread (%u, %u, %u): %s (%s %lld, %s %lld)\n", blockIdx.x,
          blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, fault, a.name, a.value,
          b.name, b.value);
-  __trap();
-  __builtin_unreachable();
+  stopKernel();
 #else
 #if defined(VOTIVE_SIMULATOR)
   if (simulator::Block* block = simulator::Block::active()) {
@@ -51,8 +60,7 @@ struct Evidence {
     printf("votive: ");
     printf(fault);
     printf("\n");
-    __trap();
-    __builtin_unreachable();
+    stopKernel();
   }
 #endif
   fail(fault, a, b);

@@ -51,6 +51,14 @@ VOTIVE_DEVICE unsigned sameInWarp(unsigned word) {
 #endif
 }
 
+VOTIVE_DEVICE bool sameInWarp(bool condition) {
+#if defined(__CUDA_ARCH__)
+  return anyLane(condition);
+#else
+  return condition;
+#endif
+}
+
 /// The word of the lane `distance` above. `found` tells whether that lane is at most `lastLane`.
 VOTIVE_DEVICE unsigned shuffleWordDown(unsigned word, unsigned distance, unsigned lastLane,
                                        bool& found) {

@@ -123,8 +123,8 @@ class BlockAtomics {
   }
 
   /// `target = op(target, value)` for each thread, where `op` is associative. Operands are
-  /// regrouped, the same way on every run, but never reordered. Costs two barriers and a parallel
-  /// reduction.
+  /// regrouped, the same way on every run, but never reordered. Costs two or three barriers and a
+  /// parallel reduction.
   ///
   ///     atomics.combine(total, x, [](float a, float b) { return a + b; });
   template <class T, class Op>
@@ -153,7 +153,7 @@ class BlockAtomics {
   }
 
  private:
-  using Team = detail::Team<MaxThreads, ScratchBytes>;
+  using Team = detail::Team<static_cast<unsigned>(MaxThreads), sizeof(TempStorage)>;
   using Algorithms =
       detail::stl::conditional_t<Vote == Election::ballot, detail::BallotElection<Team>,
                                  detail::SingleWinnerElection<Team>>;

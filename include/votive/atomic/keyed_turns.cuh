@@ -86,19 +86,18 @@ VOTIVE_DEVICE void takeTurnsByKey(const Team& team, unsigned hash, bool active, 
   collectiveBarrier();
   const unsigned repeats = syncBlockCount(active && chains.join());
 
-  // Conditions that the whole block shares pass through a vote, for the reason of sameInWarp.
   // A crowd goes warp by warp, so the more warps there are, the longer rounds stay ahead: up to 3
   // in 8 threads repeating a key with 8 warps, and 3 in 4 with 32.
   bool waiting = active;
-  if (anyLane(64 * repeats <= (16 + team.warps()) * team.threads())) {
+  if (sameInWarp(64 * repeats <= (16 + team.warps()) * team.threads())) {
     int place = !active ? -1 : repeats == 0 ? 0 : chains.place();
     if (place == 0) section();
     waiting = place > 0;
-    if (!anyLane(syncBlockAny(place == KeyChains<Team>::kLongestChain))) {
-      if (anyLane(repeats == 0)) return;
+    if (!sameInWarp(syncBlockAny(place == KeyChains<Team>::kLongestChain))) {
+      if (sameInWarp(repeats == 0)) return;
       do {
         if (--place == 0) section();
-      } while (anyLane(syncBlockAny(place > 0)));
+      } while (sameInWarp(syncBlockAny(place > 0)));
       return;
     }
   }

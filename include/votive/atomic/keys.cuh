@@ -10,7 +10,10 @@ namespace detail {
 /// A key's value in 32, 64 or 128 bits.
 template <class Key>
 VOTIVE_DEVICE auto keyValue(Key key) {
-  static_assert(stl::is_integral_v<Key> || stl::is_enum_v<Key>,
+  // is_integral would leave out __int128 under -std=c++17.
+  constexpr bool kInteger = stl::is_convertible_v<Key, long long> &&
+                            !stl::is_floating_point_v<Key> && !stl::is_class_v<Key>;
+  static_assert(kInteger || stl::is_enum_v<Key>,
                 "A key is an integer or an enumeration that names the memory which the call "
                 "touches, such as an index into a table.");
   if constexpr (stl::is_enum_v<Key>) {

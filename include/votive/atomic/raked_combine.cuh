@@ -28,7 +28,7 @@ class RakedCombine {
   // A run is cut into pieces of one load each, and row r holds every run's r-th piece. The padding
   // spreads the rows over the banks, so that neither the stores nor the loads conflict.
   static constexpr unsigned kPieceSlots =
-      lesser(greater(16 / ceilPowerOfTwo(sizeof(T)), 1), kRunSlots);
+      lesser(greater(kVectorBytes / ceilPowerOfTwo(sizeof(T)), 1), kRunSlots);
   static constexpr unsigned kRows = kRunSlots / kPieceSlots;
   static constexpr unsigned kPadding = kRows == 1 ? 0 : greater(8 / kRows, 1);
 
@@ -52,7 +52,8 @@ class RakedCombine {
   VOTIVE_DEVICE static void run(const Team& team, T& target, const T& value, Op& op,
                                 Active active) {
     auto& scratch = team.template scratch<Layout>();
-    const bool rakes = anyLane(team.warp() == 0);  // a vote, for the reason of sameInWarp
+    const bool rakes = sameInWarp(team.warp() == 0);
+    if constexpr (Group > 1) collectiveBarrier();  // staging calls `op`, which may read shared data
     stage(team, scratch, value, op, active);
     collectiveBarrier();
     if (rakes) rake<Active>(team, scratch, target, op);
@@ -72,7 +73,8 @@ class RakedCombine {
       const LaneMask voters = ballot(active);
       if (!kAllActive<Active> && team.lane() == 0) scratch.voters[team.warp()] = voters;
       if constexpr (Group > 1) {
-        const LaneMask peers = active ? voters & lowBits(Group) << team.lane() / Group * Group : 0;
+        const LaneMask group = lowBits(Group) << (team.lane() / Group * Group);
+        const LaneMask peers = active ? voters & group : 0;
         const T total = voters == kAllLanes ? combineNeighbours<Group>(kWarpLanes, value, op)
                                             : combineInLaneOrder(team, peers, value, op);
         if (team.leads(peers)) slot = reuseBytes<Slot>(total);
@@ -89,13 +91,13 @@ class RakedCombine {
     if (first < team.threads()) {
       present = kAllActive<Active>
                     ? lowBits(lesser(team.threads() - first, kRunThreads))
-                    : scratch.voters[first / kWarpLanes] >> first % kWarpLanes & kWhole;
+                    : (scratch.voters[first / kWarpLanes] >> (first % kWarpLanes)) & kWhole;
     }
 
     // A full block with every thread active needs no masks.
     if (kAllActive<Active> ? team.threads() == kRuns * kRunThreads
                            : ballot(present == kWhole) == lowBits(kRuns)) {
-      T state = target;  // early, to hide its latency
+      T state = team.lane() == 0 ? target : zeroBytes<T>();  // early, to hide its latency
       const T ofRun = combineWholeRun(scratch, team.lane() % kRuns, op);
       const T total = combineNeighbours<kRuns>(kRuns, ofRun, op);
       if (team.lane() == 0) {

@@ -26,6 +26,8 @@ VOTIVE_HOST_DEVICE constexpr std::size_t defaultScratchBytes(int maxThreads) {
 template <unsigned MaxThreads, std::size_t ScratchBytes>
 class Team {
  public:
+  static_assert(ScratchBytes % kVectorBytes == 0, "Layouts are padded to whole vectors.");
+
   static constexpr unsigned kMaxThreads = MaxThreads;
   static constexpr unsigned kMaxWarps = ceilDiv(MaxThreads, kWarpLanes);
   static constexpr std::size_t kScratchBytes = ScratchBytes;
