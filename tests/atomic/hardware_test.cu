@@ -54,7 +54,7 @@ __global__ void applyAllWays(T* results) {
   const auto atomics = makeAtomics<Ballot::Atomics>();
   const Apply<T> op{static_cast<Operation>(blockIdx.x)};
   __shared__ T cells[kRows][kColumns];
-  for (auto& row : cells) votive::blockFill(row, op.start());
+  votive::blockFill(cells, op.start());
   const T x = op.operand();
   const unsigned key = scramble(rank()) % kKeys;
 

@@ -56,6 +56,10 @@ TEST_F(ChecksDeathTest, DynamicSharedAtABadOffset) {
   expectReport(Fault::beyondShared, R"(.*beyond.* \(offset 17, sharedBytes 16\))");
 }
 
+TEST_F(ChecksDeathTest, DynamicSharedThatWasNotAskedFor) {
+  expectKernelFailure([] { votive::launch({1, 1}, commit, Fault::none); }, "sharedBytes 0");
+}
+
 __global__ void returnEarly(unsigned call) {
   const auto atomics = makeAtomics<Atomics>();
   __shared__ int sum;

@@ -60,6 +60,19 @@ TEST_F(Helpers, BlockFillNeedsNoBarrierOnEitherSide) {
   }
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a kernel takes no references
+__global__ void fillEveryKind(DeviceArray<int> results) {
+  __shared__ int cube[3][4][5];
+  votive::blockFill(cube, 7);
+  votive::blockFill(results, cube[0][0][0] + cube[2][3][4]);
+}
+
+TEST_F(Helpers, BlockFillTakesNestedArraysAndSmartArrays) {
+  const DeviceArray<int> results(50);
+  votive::launch({1, 8}, fillEveryKind, results);
+  EXPECT_EQ(toHost(results), std::vector<int>(50, 14));
+}
+
 __global__ void reverseThroughDynamicShared(unsigned* results, std::size_t offset) {
   auto* tags = votive::dynamicShared<unsigned char>();
   auto* ranks = votive::dynamicShared<unsigned>(offset);

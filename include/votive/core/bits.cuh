@@ -74,6 +74,7 @@ VOTIVE_DEVICE T emptyValue() {
 /// `target = value`, also where a const member forbids that.
 template <class T>
 VOTIVE_DEVICE void overwrite(T& target, NonDeduced<T> value) {
+  static_assert(!stl::is_array_v<T>, "An array is not a value: wrap it in a struct.");
   if constexpr (stl::is_move_assignable_v<T>) {
     target = static_cast<T&&>(value);
   } else {

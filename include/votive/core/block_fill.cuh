@@ -7,24 +7,29 @@
 
 VOTIVE_BEGIN_NAMESPACE
 
-/// Sets every element to `value`. Every thread of the block calls, with the same arguments. It
-/// begins and ends with a barrier, so the elements may be read right before it and right after.
+/// Sets every element of a Span, or of anything else with `data()` and `size()`, to `value`. Every
+/// thread of the block calls, with the same arguments. It begins and ends with a barrier, so the
+/// elements may be read right before it and right after.
 ///
 ///     __shared__ int counts[64];
 ///     votive::blockFill(counts, 0);
-template <class T>
-VOTIVE_DEVICE void blockFill(Span<T> span, detail::NonDeduced<T> value) {
-  detail::shareWithBlock(span.data());
+template <class Range>
+VOTIVE_DEVICE void blockFill(Range&& range,
+                             detail::stl::remove_pointer_t<decltype(range.data())> value) {
+  detail::shareWithBlock(range.data());
   detail::collectiveBarrier();
-  for (std::size_t i = detail::threadRank(); i < span.size(); i += detail::blockThreads()) {
-    detail::overwrite(span.data()[i], value);
+  for (std::size_t i = detail::threadRank(); i < range.size(); i += detail::blockThreads()) {
+    detail::overwrite(range.data()[i], value);
   }
   detail::collectiveBarrier();
 }
 
+/// The same for an array of any number of dimensions.
 template <class T, std::size_t Size>
-VOTIVE_DEVICE void blockFill(T (&array)[Size], detail::NonDeduced<T> value) {
-  blockFill(Span<T>(array), value);
+VOTIVE_DEVICE void blockFill(T (&array)[Size], detail::stl::remove_all_extents_t<T> value) {
+  using Element = decltype(value);
+  constexpr std::size_t kBytes = sizeof(array);
+  blockFill(Span<Element>(reinterpret_cast<Element*>(array), kBytes / sizeof(Element)), value);
 }
 
 VOTIVE_END_NAMESPACE

@@ -16,8 +16,9 @@ VOTIVE_DEVICE T* dynamicShared(std::size_t byteOffset = 0) {
                 "Dynamic shared memory is aligned to 128 bytes, and this type needs more.");
   if constexpr (detail::kChecks) {
     const std::size_t bytes = detail::dynamicSharedBytes();
-    detail::expect(byteOffset <= bytes, "dynamicShared beyond the launch's sharedBytes",
-                   {"offset", byteOffset}, {"sharedBytes", bytes});
+    detail::expect(bytes != 0 && byteOffset <= bytes,
+                   "dynamicShared beyond the launch's sharedBytes", {"offset", byteOffset},
+                   {"sharedBytes", bytes});
     detail::expect(byteOffset % alignof(T) == 0, "dynamicShared at a misaligned offset",
                    {"offset", byteOffset}, {"alignment", alignof(T)});
   }
