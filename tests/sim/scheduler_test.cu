@@ -49,6 +49,21 @@ __global__ void addWithoutExclusion(int* total) { slowAdd(*total, 1); }
 
 TEST_F(Scheduler, ExposesALostUpdate) { EXPECT_LT(resultOf({1, 64}, addWithoutExclusion), 64); }
 
+__global__ void readWithoutBarrier(int* seen, int* written) {
+  if (rank() == 0) *written = 1;
+  for (int i = 0; i < 5; ++i) __syncwarp();
+  if (rank() == 32) *seen = *written;
+}
+
+TEST_F(Scheduler, LetsWarpsDriftApart) {
+  int early = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    votive::sim::options().seed = seed;
+    early += 1 - resultOf({1, 64}, readWithoutBarrier, DeviceArray<int>(1).data());
+  }
+  EXPECT_GT(early, 0);
+}
+
 __global__ void keepOwnShared(unsigned* faults) {
   __shared__ unsigned owner;
   if (rank() == 0) owner = blockIdx.x;

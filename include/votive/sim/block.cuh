@@ -71,6 +71,7 @@ class Block {
     blockDim = kernel_.block;
     blockIdx = index_;
     stepsLeft_ = steps;
+    pickLaggard();
     home_.switchTo(pickNext());
     active() = nullptr;
   }
@@ -199,6 +200,8 @@ class Block {
   }
 
  private:
+  static constexpr int kRedraws = 32;  // before a thread of the lagging warp runs after all
+
   struct alignas(128) SharedLine {
     std::array<std::uint64_t, 16> words;
   };
@@ -246,6 +249,7 @@ class Block {
   void openBarrier() {
     if (arrived_.threads == 0 || arrived_.threads != unfinished_) return;
     ++progress_.openedBarriers;
+    pickLaggard();
     lastTally_ = arrived_;
     arrived_ = {};
     for (Thread& thread : threads_) {
@@ -280,11 +284,22 @@ class Block {
     }
   }
 
+  /// Even odds keep warps within a step or two of each other, which hides a missing barrier. So
+  /// half of the time one warp is held back.
+  void pickLaggard() {
+    laggard_ = random_.below(2 * ((threads_.size() + warpSize - 1) / warpSize));
+  }
+
   Context& pickNext() {
     if (stepsLeft_ == 0 || runnable_.empty()) return home_;
     --stepsLeft_;
     steps_.store(steps() + 1, std::memory_order_relaxed);
-    std::swap(runnable_[random_.below(runnable_.size())], runnable_.back());
+    std::size_t pick = random_.below(runnable_.size());
+    for (int redraw = 0; redraw < kRedraws && runnable_[pick]->rank / warpSize == laggard_;
+         ++redraw) {
+      pick = random_.below(runnable_.size());
+    }
+    std::swap(runnable_[pick], runnable_.back());
     running_ = runnable_.back();
     runnable_.pop_back();
     threadIdx = running_->index;
@@ -310,6 +325,7 @@ class Block {
   Context home_;
   std::vector<Thread*> runnable_;  // without the running thread
   Thread* running_ = nullptr;
+  std::size_t laggard_ = 0;
   std::size_t unfinished_ = 0;
   std::uint64_t stepsLeft_ = 0;
   std::atomic<std::uint64_t> steps_{0};

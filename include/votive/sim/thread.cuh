@@ -25,8 +25,8 @@ struct SourceLine {
   const char* file;
   int line;
 
-  SourceLine(const char* file = __builtin_FILE(), int line = __builtin_LINE())
-      : file(file), line(line) {}
+  SourceLine(const char* path = __builtin_FILE(), int number = __builtin_LINE())
+      : file(path), line(number) {}
 
   bool operator==(const SourceLine& other) const {
     return line == other.line && (file == other.file || std::strcmp(file, other.file) == 0);
