@@ -61,6 +61,7 @@ if(VOTIVE_BACKEND STREQUAL "sim")
   votive_expect_compile_error(NOT_TRIVIALLY_COPYABLE "must be trivially copyable")
   votive_expect_compile_error(STEP_WITHOUT_RESULT "returns the new value")
   votive_expect_compile_error(MISSING_ARGUMENT "one argument for each parameter")
+  votive_expect_compile_error(FLOAT_GRID "counted in integers")
 elseif(TARGET CUDA::nvrtc)
   list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_include)
   votive_add_tests(nvrtc SOURCES compile/nvrtc_test.cpp
@@ -68,3 +69,10 @@ elseif(TARGET CUDA::nvrtc)
                                TOOLKIT_INCLUDE="${toolkit_include}")
   target_link_libraries(nvrtc_cuda PRIVATE CUDA::nvrtc)
 endif()
+
+# A project that enables only this backend's language builds an example through add_subdirectory.
+add_test(NAME ${VOTIVE_BACKEND}.consumer
+         COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer
+                 ${CMAKE_CURRENT_BINARY_DIR}/consumer --build-generator ${CMAKE_GENERATOR}
+                 --build-options -DBACKEND=${VOTIVE_BACKEND} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                 -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=75)

@@ -28,6 +28,8 @@ __global__ void kernel(int* cell, Copied* copied) {
 void start(int* cell) {
 #if defined(MISSING_ARGUMENT)
   votive::launch({1, 1}, kernel, cell);
+#elif defined(FLOAT_GRID)
+  votive::launch({1.5, 1}, kernel, cell, nullptr);
 #else
   votive::launch({1, 1}, kernel, cell, nullptr);
 #endif

@@ -31,10 +31,14 @@ struct LaunchShape {
   long long x, y, z;
 
   template <class Integer, class = std::enable_if_t<std::is_convertible_v<Integer, long long>>>
-  constexpr LaunchShape(Integer x) : LaunchShape(x, 1) {}
+  constexpr LaunchShape(Integer count) : LaunchShape(static_cast<long long>(count), 1) {
+    static_assert(!std::is_floating_point_v<Integer>,
+                  "Blocks and threads are counted in integers.");
+  }
 
-  constexpr LaunchShape(detail::AnyInteger x, detail::AnyInteger y, detail::AnyInteger z = 1)
-      : x(x.value), y(y.value), z(z.value) {}
+  constexpr LaunchShape(detail::AnyInteger width, detail::AnyInteger height,
+                        detail::AnyInteger depth = 1)
+      : x(width.value), y(height.value), z(depth.value) {}
 
   constexpr LaunchShape(dim3 shape) : LaunchShape(shape.x, shape.y, shape.z) {}
 };
@@ -46,12 +50,12 @@ struct LaunchConfig {
   std::size_t sharedBytes;
   cudaStream_t stream;
 
-  constexpr LaunchConfig(LaunchShape grid, LaunchShape block, detail::AnyInteger sharedBytes = 0,
-                         cudaStream_t stream = nullptr)
-      : grid(grid),
-        block(block),
-        sharedBytes(static_cast<std::size_t>(sharedBytes.value)),
-        stream(stream) {}
+  constexpr LaunchConfig(LaunchShape blocks, LaunchShape threads, detail::AnyInteger bytes = 0,
+                         cudaStream_t queue = nullptr)
+      : grid(blocks),
+        block(threads),
+        sharedBytes(static_cast<std::size_t>(bytes.value)),
+        stream(queue) {}
 };
 
 namespace detail {
