@@ -4,7 +4,6 @@
 #include <iterator>
 #include <memory>
 #include <type_traits>
-#include <utility>
 #include <vector>
 #include <votive/arch/target.cuh>
 #include <votive/core/span.cuh>
@@ -49,8 +48,8 @@ class SmartArray {
 
   /// A copy of a range of host elements.
   template <class Iterator, class = typename std::iterator_traits<Iterator>::iterator_category>
-  SmartArray(Iterator first, Iterator last)
-      : SmartArray(fromRange(std::move(first), std::move(last))) {}
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): by value, so that arrays decay
+  SmartArray(Iterator first, Iterator last) : SmartArray(fromRange(first, last)) {}
 
   SmartArray(std::initializer_list<T> elements) : SmartArray(elements.begin(), elements.end()) {}
 
@@ -121,10 +120,10 @@ class SmartArray {
   }
 
   template <class Iterator>
-  static SmartArray fromRange(Iterator first, Iterator last) {
+  static SmartArray fromRange(const Iterator& first, const Iterator& last) {
     using Category = typename std::iterator_traits<Iterator>::iterator_category;
     if constexpr (!std::is_base_of_v<std::forward_iterator_tag, Category>) {
-      const std::vector<T> counted(std::move(first), std::move(last));
+      const std::vector<T> counted(first, last);
       return fromRange(counted.begin(), counted.end());
     } else {
       using Host = SmartArray<T>;
