@@ -9,9 +9,8 @@
 #include "scoreboard.h"
 
 int main(int argc, char** argv) try {
-  // Which scheduler a block's first warp lands on depends on the launches before, and moves the
-  // fastest kernels by a fifth. So each is repeated at different points of the run. Flags on the
-  // command line come later, and win.
+  // The launches that came before can move the speed of the fastest kernels by a fifth, so each is
+  // repeated at different points of the run. Flags on the command line come later, and win.
   std::vector<std::string> words{argv[0], "--benchmark_repetitions=5",
                                  "--benchmark_enable_random_interleaving=true",
                                  "--benchmark_display_aggregates_only=true"};

@@ -62,6 +62,12 @@ if(VOTIVE_BACKEND STREQUAL "sim")
   votive_expect_compile_error(STEP_WITHOUT_RESULT "returns the new value")
   votive_expect_compile_error(MISSING_ARGUMENT "one argument for each parameter")
   votive_expect_compile_error(FLOAT_GRID "counted in integers")
+
+  add_test(NAME sim.misuse.NO_BACKEND
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -nostdinc -x c++
+                   ${PROJECT_SOURCE_DIR}/include/votive/config/backend.cuh)
+  set_tests_properties(sim.misuse.NO_BACKEND PROPERTIES
+                       PASS_REGULAR_EXPRESSION "no backend.*votive::votive.*votive::sim")
 elseif(TARGET CUDA::nvrtc)
   list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_include)
   votive_add_tests(nvrtc SOURCES compile/nvrtc_test.cpp
