@@ -65,7 +65,7 @@ if(VOTIVE_BACKEND STREQUAL "sim")
 
   add_test(NAME sim.misuse.NO_BACKEND
            COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -nostdinc -x c++
-                   ${PROJECT_SOURCE_DIR}/include/votive/config/backend.cuh)
+                   -I${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/votive/config/backend.cuh)
   set_tests_properties(sim.misuse.NO_BACKEND PROPERTIES
                        PASS_REGULAR_EXPRESSION "no backend.*votive::votive.*votive::sim")
 elseif(TARGET CUDA::nvrtc)
