@@ -1,7 +1,7 @@
 // The classic check: every thread of a block adds 1.0 to one shared float three times, through a
 // critical section and through the hardware's atomicAdd. Half of the blocks end in a partial warp.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/01_classic_check.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/01_classic_check.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/01_classic_check.cu
 #include <cstdio>
 #include <votive/votive.cuh>

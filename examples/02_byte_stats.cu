@@ -1,7 +1,7 @@
 // byte_stats FILE: for each byte value, how often it occurs, and its first, last and mean offset.
 // The four live in one struct, which no hardware atomic could update. Checked against the CPU.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/02_byte_stats.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/02_byte_stats.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/02_byte_stats.cu
 #include <cctype>
 #include <cerrno>

@@ -1,7 +1,7 @@
 // SELECT key, SUM(amount) GROUP BY key, for sparse 64-bit keys and sums that need 128 bits. A key
 // claims a slot of a hash table with an AtomicRef, and an Accumulator adds to that slot's sum.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/03_group_by.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/03_group_by.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/03_group_by.cu
 #include <cstdio>
 #include <map>

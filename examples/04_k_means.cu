@@ -1,7 +1,7 @@
 // k-means. Each point's nearest centroid is the atomic minimum of (distance, index), and each
 // cluster's sums go through a BlockAccumulator. Integers keep the result exactly the CPU's.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/04_k_means.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/04_k_means.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/04_k_means.cu
 #include <algorithm>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // A depth buffer with colour. Each block draws one sphere, and a pixel keeps the least (depth,
 // colour). With an atomic for the depth alone, the colour could come from another sphere.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/05_depth_buffer.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/05_depth_buffer.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/05_depth_buffer.cu
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Shortest paths by Bellman-Ford. A node's distance and predecessor change in one atomic step, so
 // the predecessor always belongs to the distance. Checked against Dijkstra's algorithm on the CPU.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/06_shortest_paths.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/06_shortest_paths.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/06_shortest_paths.cu
 #include <algorithm>
 #include <cstdio>

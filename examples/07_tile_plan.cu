@@ -1,6 +1,6 @@
 // tile_plan: ranks the ways to tile a stencil. It launches no kernel, so it needs no GPU.
 //
-//   nvcc -std=c++17 -O2 -Iinclude examples/07_tile_plan.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/07_tile_plan.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/07_tile_plan.cu
 #include <charconv>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Conway's Life at one bit a cell. The R-pentomino starts in the middle of 640 x 640 cells, settles
 // at generation 1103 with 116 of them, and is drawn to a PBM file.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/08_life.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/08_life.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/08_life.cu
 #include <bitset>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // A separable blur of 3-byte pixels: along the rows into wider pixels, then down the columns and
 // back. It writes a PPM file with the sharp picture above the blurred one.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/09_blur.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/09_blur.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/09_blur.cu
 #include <algorithm>
 #include <cstdio>

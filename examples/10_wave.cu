@@ -1,7 +1,7 @@
 // The wave equation on a periodic grid. A step needs two fields, the present and the past, and
 // writes the future over the past. A standing wave has an exact solution to check against.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/10_wave.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/10_wave.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/10_wave.cu
 #include <cmath>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Heat flow on a plate with cold edges, once whole and once as a left and a right part that trade a
 // column of ghost cells before each step, as they would between two GPUs. The results are equal.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/11_heat.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/11_heat.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/11_heat.cu
 #include <cstdio>
 #include <votive/algorithm/stencil.cuh>

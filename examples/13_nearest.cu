@@ -1,7 +1,7 @@
 // k nearest neighbours: each block streams all points past one query, and keeps the closest in a
 // priority queue. Once that is full, nearly every point is dismissed by one comparison.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/13_nearest.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/13_nearest.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/13_nearest.cu
 #include <algorithm>
 #include <cstdio>

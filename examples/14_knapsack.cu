@@ -1,7 +1,7 @@
 // Branch and bound: each block solves one 0/1 knapsack problem. Its threads pop the most promising
 // partial solutions, push their children, and prune those that can no longer beat the best known.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/14_knapsack.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/14_knapsack.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/14_knapsack.cu
 #include <algorithm>
 #include <cstdio>

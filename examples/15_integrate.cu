@@ -1,7 +1,7 @@
 // Adaptive integration with a job pool. The integrand swings ever faster towards one end, so an
 // equal share of the interval for each warp would leave nearly all the work to one of them.
 //
-//   nvcc -std=c++17 -arch=native -Iinclude examples/15_integrate.cu
+//   nvcc -std=c++17 -O2 -arch=native -Iinclude examples/15_integrate.cu
 //   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ examples/15_integrate.cu
 #include <algorithm>
 #include <cmath>

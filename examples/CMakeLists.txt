@@ -1,3 +1,4 @@
+votive_add_program(first_kernel 00_first_kernel.cu)
 votive_add_program(classic_check 01_classic_check.cu)
 votive_add_program(byte_stats 02_byte_stats.cu)
 votive_add_program(group_by 03_group_by.cu)

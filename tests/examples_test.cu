@@ -75,6 +75,9 @@ void expectAgreement(const std::string& program, const std::string& result) {
   EXPECT_TRUE(contains(outcome.output, "The CPU agrees."));
 }
 
+TEST_F(Examples, FirstKernel) {
+  expectAgreement("first_kernel", " readings, mean 401.5, peak 899\n");
+}
 TEST_F(Examples, GroupBy) { expectAgreement("group_by", " groups; 0 found no slot."); }
 TEST_F(Examples, KMeans) { expectAgreement("k_means", " points after 6 iterations:"); }
 TEST_F(Examples, DepthBuffer) { expectAgreement("depth_buffer", "40 spheres on "); }

@@ -1,0 +1,42 @@
+# cmake -DROOT=PROJECT -P Examples.cmake fails unless each example is one file that opens with its build
+# lines, and is built, tested and listed in the tutorial. The build gives an example no flag that it
+# needs beyond those lines, so they work if it does.
+cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/Markdown.cmake)
+
+function(expect path text)
+  file(READ ${ROOT}/${path} contents)
+  string(FIND "${contents}" "${text}" at)
+  if(at EQUAL -1)
+    complain(${ROOT}/${path} 1 "this file lacks '${text}'")
+  endif()
+endfunction()
+
+file(GLOB examples RELATIVE ${ROOT}/examples ${ROOT}/examples/*.cu)
+if(NOT examples)
+  message(FATAL_ERROR "There are no examples in '${ROOT}'.")
+endif()
+set(number 0)
+foreach(example IN LISTS examples)
+  set(path examples/${example})
+  if(NOT example MATCHES "^0?${number}_(.*)\\.cu$")
+    complain(${ROOT}/${path} 1 "this should be example number ${number}")
+  endif()
+  string(REGEX REPLACE "^[0-9]+_|\\.cu$" "" program ${example})
+  math(EXPR number "${number} + 1")
+
+  expect(${path} "//   nvcc -std=c++17 -O2 -arch=native -Iinclude ${path}\n")
+  expect(${path} "//   g++ -std=c++17 -O2 -pthread -DVOTIVE_SIMULATOR -Iinclude -x c++ ${path}\n")
+  expect(examples/CMakeLists.txt "votive_add_program(${program} ${example})")
+  expect(tests/examples_test.cu "\"${program}\"")
+  expect(docs/tutorial.md "(../${path})")
+  file(STRINGS ${ROOT}/${path} local REGEX "^#include \"")
+  if(local)
+    complain(${ROOT}/${path} 1 "an example is one file, and cannot ${local}")
+  endif()
+endforeach()
+
+file(STRINGS ${ROOT}/examples/CMakeLists.txt flags REGEX "^ *(target_|add_compile|add_link|set_)")
+if(flags)
+  complain(${ROOT}/examples/CMakeLists.txt 1 "the examples' build lines know nothing of ${flags}")
+endif()

@@ -1,0 +1,38 @@
+// SNIPPET __device__ votive::Mutex
+
+struct Heap {
+  __device__ int insert(int item) { return items[size++] = item; }
+  int items[8], size;
+};
+
+__global__ void sections(Heap* heaps, int item, votive::Mutex<>* locks, int* money, int from,
+                         int to, int sum) {
+  Heap& heap = heaps[0];
+  // SNIPPET int slot
+}
+
+struct Sum {
+  int count;
+};
+
+struct Route {
+  float distance;
+  int path;
+};
+
+__global__ void peek(Route* best, votive::Mutex<>* mutex, float distance, int path) {
+  // SNIPPET using votive::Order
+}
+
+struct Box {
+  float low, high;
+};
+
+__device__ Box enclose(Box box, float x) {
+  return {x < box.low ? x : box.low, x > box.high ? x : box.high};
+}
+
+__global__ void references(votive::AlignedPair<float, int>* nearest, float distance, int index,
+                           Box* boxes, votive::Mutex<>* mutexes, int i, float point) {
+  // SNIPPET using Nearest
+}

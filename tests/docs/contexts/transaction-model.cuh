@@ -1,0 +1,5 @@
+#include <cstdio>
+
+void plans() {
+  // SNIPPET constexpr votive::Plan plan
+}

@@ -1,0 +1,1 @@
+// QUOTES examples/00_first_kernel.cu
