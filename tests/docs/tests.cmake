@@ -17,24 +17,37 @@ block()
                      COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${source}
                              -P ${here}/Snippets.cmake)
 
-  # Nothing runs them. A snippet may well end without using what it has made.
-  add_library(snippets_${VOTIVE_BACKEND} OBJECT ${source})
+  # Nothing runs them, so neither compiler makes machine code. nvcc still has to take both of its passes,
+  # and the device's as far as PTX, to find each call from the wrong side.
+  set(checked ${source}.checked)
   if(VOTIVE_BACKEND STREQUAL "sim")
-    set_source_files_properties(${source} PROPERTIES LANGUAGE CXX)
-    target_link_libraries(snippets_sim PRIVATE votive::sim)
-    target_compile_options(snippets_sim PRIVATE -O0 -Wall -Wextra -Wpedantic -Wconversion
-                           -Wno-unused -Wno-unused-parameter)
+    set(check ${CMAKE_CXX_COMPILER} -x c++ -fsyntax-only -DVOTIVE_SIMULATOR -Wall -Wextra -Wpedantic
+              -Wconversion -Wno-sign-conversion -Wno-unused -Wno-unused-parameter)
+    set(strict -Werror)
+  else()
+    set(check ${CMAKE_CUDA_COMPILER} --cuda -o ${checked} -arch=compute_75
+              -Werror=cross-execution-space-call --diag-suppress=177,550) # unused variables
+    if(CMAKE_CUDA_HOST_COMPILER)
+      list(APPEND check -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+    endif()
+    set(strict -Werror=all-warnings)
+  endif()
+  if(CMAKE_COMPILE_WARNING_AS_ERROR)
+    list(APPEND check ${strict})
+  endif()
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.cuh)
+  add_custom_command(OUTPUT ${checked} DEPENDS ${source} ${headers} VERBATIM
+                     COMMAND ${check} -std=c++17 -I${PROJECT_SOURCE_DIR}/include ${source}
+                     COMMAND ${CMAKE_COMMAND} -E touch ${checked})
+  add_custom_target(snippets_${VOTIVE_BACKEND} ALL DEPENDS ${checked})
 
-    foreach(check IN ITEMS Links Examples)
-      add_test(NAME sim.docs.${check}
-               COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${here}/${check}.cmake)
+  if(VOTIVE_BACKEND STREQUAL "sim")
+    foreach(script IN ITEMS Links Examples)
+      add_test(NAME sim.docs.${script}
+               COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${here}/${script}.cmake)
     endforeach()
     add_test(NAME sim.docs.Faults
              COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_BINARY_DIR}/faults
                      -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${here}/Faults.cmake)
-  else()
-    target_link_libraries(snippets_cuda PRIVATE votive::votive)
-    target_compile_options(snippets_cuda PRIVATE --diag-suppress=177,550
-                           -Werror=cross-execution-space-call)
   endif()
 endblock()
