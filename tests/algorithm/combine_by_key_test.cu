@@ -94,7 +94,7 @@ using Elements = ::testing::Types<Bytes<2, 2>, Words<16>, Frozen>;
 TYPED_TEST_SUITE(CombineByKeyOf, Elements);
 
 TYPED_TEST(CombineByKeyOf, EqualsASerialLoop) {
-  constexpr std::size_t kMany = kFindsRaces ? 1'201 : votive::kSimulated ? 5'001 : 1'000'003;
+  const std::size_t many = kFindsRaces ? 1'201 : kLight ? 5'001 : 1'000'003;
   unsigned turn = 0;
   for (const bool deterministic : {false, true}) {
     const auto combine = [=](const auto& keys, const auto& values, auto table, auto identity,
@@ -103,8 +103,8 @@ TYPED_TEST(CombineByKeyOf, EqualsASerialLoop) {
                            {nullptr, deterministic, rejected});
     };
     for (const std::size_t size : {1U, 37U, 3'000U, 70'000U}) {
-      for (const std::size_t count : {std::size_t{1}, std::size_t{65}, kMany}) {
-        for (int repeat = 0; repeat < (votive::kSimulated ? 1 : 4); ++repeat) {
+      for (const std::size_t count : {std::size_t{1}, std::size_t{65}, many}) {
+        for (int repeat = 0; repeat < (kLight ? 1 : 4); ++repeat) {
           expectSerialResult<TypeParam>(count, size, static_cast<Spread>(turn++ % 4), combine);
         }
       }
@@ -112,7 +112,83 @@ TYPED_TEST(CombineByKeyOf, EqualsASerialLoop) {
   }
 }
 
+TYPED_TEST(CombineByKeyOf, BinsInBatches) {
+  namespace detail = votive::detail;
+  if (detail::mostSharedBytes("test") < detail::kRoomyTableBytes) GTEST_SKIP() << "never bins";
+  if (kFindsRaces && sizeof(TypeParam) != 16) GTEST_SKIP() << "one type shows every race";
+  const std::size_t count = kFindsRaces ? 601 : kLight ? 5'001 : 3'000'017;
+  const auto combine = [=](const auto& keys, const auto& values, auto table, auto identity,
+                           auto* rejected) {
+    const auto job = detail::checkedCombination<int, TypeParam>(keys, values, table, Multiply{},
+                                                                identity, rejected);
+    const std::size_t batch = kFindsRaces ? count : count * 9 / 20;
+    EXPECT_TRUE(detail::tryCombineBinned(job, nullptr, {batch * (sizeof(TypeParam) + 2), 16 * 64}));
+  };
+  // Bins have 64 keys. So here are bins of many shares, shares of many bins, and empty bins.
+  expectSerialResult<TypeParam>(count, 200, Spread::withStrays, combine);
+  if (kFindsRaces || (kLight && sizeof(TypeParam) != 16)) return;
+  expectSerialResult<TypeParam>(count, kLight ? 500 : 65'536, Spread::skewed, combine);
+  expectSerialResult<TypeParam>(count, 65, Spread::runs, combine);
+  expectSerialResult<TypeParam>(3, 2'000, Spread::uniform, combine);
+}
+
 using CombineByKey = DeviceTest;
+
+template <class T>
+void combineAnyhow(const DeviceArray<int>& keys, const DeviceArray<T>& values,
+                   votive::Span<T> table, T identity, unsigned long long* rejected) {
+  votive::combineByKey(keys, values, table, Multiply{}, identity, {nullptr, false, rejected});
+}
+
+TEST_F(CombineByKey, GivesCommonKeysMoreSlots) {
+  using Shape = votive::detail::BlockTableShape<Frozen>;
+  const std::size_t count = Shape::kSamples * votive::detail::multiprocessors("test");
+  ASSERT_NE(Shape::plan(1'000, Shape::kSamples, 48 << 10).spare, 0U);
+  expectSerialResult<Frozen>(count, 1'000, Spread::skewed, combineAnyhow<Frozen>);
+}
+
+TEST(BlockTableShape, FitsWhatTheDeviceHas) {
+  using Shape = votive::detail::BlockTableShape<Bytes<3, 1>>;
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 10'000; ++trial) {
+    const std::size_t most = (48 + (random() % 180)) << 10;
+    const auto keys = static_cast<unsigned>(1 + ((random() % 40'000) >> (random() % 12)));
+    if (!Shape::fits(keys, most)) continue;
+    const Shape shape = Shape::plan(keys, random() >> (random() % 32), most);
+    ASSERT_LE(shape.bytes(), most) << keys << " keys";
+    ASSERT_LE(shape.spare, Shape::kMostSpare);
+  }
+}
+
+#if defined(VOTIVE_SIMULATOR)
+
+TEST_F(CombineByKey, DoesNotBinWithoutMemoryForIt) {
+  namespace detail = votive::detail;
+  using T = Words<16>;
+  const DeviceArray<int> keys{1};
+  const DeviceArray<T> values{allParts<T>(3)};
+  const DeviceArray<T> table{allParts<T>(1), allParts<T>(1)};
+  const auto job =
+      detail::checkedCombination<int, T>(keys, values, table, Multiply{}, allParts<T>(1), nullptr);
+  const auto live = votive::sim::liveAllocations();
+  for (std::size_t nth = 1; nth <= 4; ++nth) {
+    votive::sim::failAllocation(nth);
+    EXPECT_FALSE(detail::tryCombineBinned(job, nullptr));
+    votive::synchronize();
+    EXPECT_EQ(votive::sim::liveAllocations(), live);
+  }
+  EXPECT_EQ(toHost(table)[1].part(0), 1U);
+}
+
+#else
+
+TEST_F(CombineByKey, BinsManyItemsForALargeTable) {
+  if (kLight) GTEST_SKIP() << "needs millions of items";
+  expectSerialResult<Frozen>(1'000'003, 8'388'608, Spread::uniform, combineAnyhow<Frozen>);
+  expectSerialResult<Words<16>>(5'000'011, 1'000'003, Spread::skewed, combineAnyhow<Words<16>>);
+}
+
+#endif
 
 TEST_F(CombineByKey, SortsInPassesOverItemsAndElements) {
   const auto combine = [](const auto& keys, const auto& values, auto table, auto identity,
@@ -147,7 +223,7 @@ TEST_F(CombineByKey, TakesATableThatIsNotAlignedToItsElementsSize) {
 }
 
 TEST_F(CombineByKey, DeterministicSumsHaveTheSameBitsOnEveryRun) {
-  const std::size_t count = votive::kSimulated ? 3'000 : 20'000'000;
+  const std::size_t count = kLight ? 3'000 : 20'000'000;
   std::vector<float> values(count);
   for (unsigned i = 0; i < count; ++i)
     values[i] = 1.0F / static_cast<float>(1 + (scramble(i) % 9999));

@@ -133,7 +133,7 @@ template <class In, class Out, int Rank, int Rx, int Ry, int Rz, class Radius, c
 void checkRandomGrids(Place most, Radius reach, Border border) {
   using Functor = Hash<Out, Rank, Rx, Ry, Rz>;
   std::mt19937 random(11);
-  for (int trial = 0; trial < (kFindsRaces ? 6 : votive::kSimulated ? 12 : 100); ++trial) {
+  for (int trial = 0; trial < (kFindsRaces ? 6 : kLight ? 12 : 100); ++trial) {
     const Place extents = randomExtents(most, random);
     const RandomGrid<In, Rank> in(extents, {Rx, Ry, Rz}, random);
     RandomGrid<Out, Rank> out(extents, {0, 0, 0}, random);
@@ -216,7 +216,7 @@ struct Mix {
 // The tile is small, so that many are inner ones whenever both inputs are aligned.
 TEST_F(Stencil, TakesGhostCellsOfSeveralOddInputsIn3D) {
   std::mt19937 random(13);
-  for (int trial = 0; trial < (votive::kSimulated ? 16 : 100); ++trial) {
+  for (int trial = 0; trial < (kLight ? 16 : 100); ++trial) {
     const Place extents = randomExtents({80, 10, 8}, random);
     const RandomGrid<Bytes<5>, 3> small(extents, {1, 0, 2}, random);
     const RandomGrid<Bytes<24, 8>, 3> large(extents, {1, 0, 2}, random);

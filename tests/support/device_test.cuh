@@ -23,6 +23,15 @@ inline constexpr bool kFindsRaces = votive::sim::kFindsRaces;
 inline constexpr bool kFindsRaces = false;
 #endif
 
+inline bool isSwitchedOn(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && std::string(value) == "1";
+}
+
+/// Whether kernels are too slow for the full workloads: in the simulator, and on a GPU with -G or
+/// under compute-sanitizer, for which VOTIVE_LIGHT_TESTS=1 is set.
+inline const bool kLight = votive::kSimulated || isSwitchedOn("VOTIVE_LIGHT_TESTS");
+
 template <class T>
 using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
 
@@ -32,8 +41,7 @@ class DeviceTest : public ::testing::Test {
   void SetUp() override {
     static const std::string kProblem = findProblem();
     if (kProblem.empty()) return;
-    const char* required = std::getenv("VOTIVE_REQUIRE_GPU");
-    if (required != nullptr && std::string(required) == "1") FAIL() << kProblem;
+    if (isSwitchedOn("VOTIVE_REQUIRE_GPU")) FAIL() << kProblem;
     GTEST_SKIP() << kProblem;
   }
 

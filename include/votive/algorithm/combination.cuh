@@ -3,7 +3,7 @@
 
 #include <votive/algorithm/kernel_compiler.cuh>
 #include <votive/atomic/key_range.cuh>
-#include <votive/core/bits.cuh>
+#include <votive/atomic/merge.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -30,9 +30,7 @@ struct Combination {
     return reuseBytes<Total>(value);
   }
 
-  VOTIVE_DEVICE Total merged(Total a, Total b) {
-    return reuseBytes<Total>(static_cast<T>(op(reuseBytes<T>(a), reuseBytes<T>(b))));
-  }
+  VOTIVE_DEVICE Total merged(Total a, Total b) { return mergedBits(a, reuseBytes<T>(b), op); }
 
   /// For an element that this thread has to itself.
   VOTIVE_DEVICE void commit(std::size_t index, Total total) {

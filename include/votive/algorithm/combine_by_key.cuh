@@ -2,6 +2,7 @@
 
 #include <string>
 #include <type_traits>
+#include <votive/algorithm/combine_binned.cuh>
 #include <votive/algorithm/combine_cached.cuh>
 #include <votive/algorithm/combine_dense.cuh>
 #include <votive/algorithm/combine_sorted.cuh>
@@ -53,6 +54,17 @@ Combination<Key, T, Op> checkedCombination(Span<const Key> keys, Span<const T> v
           op};
 }
 
+template <class Key, class T, class Op>
+void combineInAnyOrder(const Combination<Key, T, Op>& job, const T& identity, cudaStream_t stream) {
+  if (fitsDense<T>(job.range.size)) return combineDense(job, stream);
+
+  // Binning takes five launches and a pass over the table, which few items do not repay.
+  const bool cached = fitsCache(job);
+  const std::size_t least = cached ? greater(4 * job.range.size, 1 << 22) : 1 << 18;
+  if (job.count >= least && tryCombineBinned(job, stream)) return;
+  cached ? combineCached(job, identity, stream) : combineSorted(job, stream);
+}
+
 }  // namespace detail
 
 /// `table[keys[i]] = op(table[keys[i]], values[i])` for every i, in any order and grouping. `op` is
@@ -82,11 +94,10 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
   if (job.count == 0) return;
 
   // The items of an empty table are all rejected, which needs no order.
-  const bool anyOrder = !options.deterministic || job.range.size == 0;
-  if (anyOrder && detail::fitsDense<T>(job.range.size)) {
-    detail::combineDense(job, options.stream);
-  } else if (!anyOrder || !detail::tryCombineCached(job, identity, options.stream)) {
+  if (options.deterministic && job.range.size != 0) {
     detail::combineSorted(job, options.stream);
+  } else {
+    detail::combineInAnyOrder(job, identity, options.stream);
   }
 }
 

@@ -50,24 +50,27 @@ __global__ void __launch_bounds__(kCachedThreads, 1)
   cache.flush();
 }
 
-/// Returns false, having done nothing, if the elements would need locks.
+/// Whether the elements need no locks.
 template <class Key, class T, class Op>
-bool tryCombineCached(const Combination<Key, T, Op>& job, const T& identity, cudaStream_t stream) {
+bool fitsCache(const Combination<Key, T, Op>& job) {
   if constexpr (!isAtomicSize(sizeof(T), 16)) {
     return false;
   } else {
-    const auto kernel = addThroughCache<Key, T, Op>;
-    const auto* const code = reinterpret_cast<const void*>(kernel);
-    if (reinterpret_cast<std::size_t>(job.table) % sizeof(T) != 0 ||
-        sizeof(T) > widestAtomicBytes(architectureOf(kCombineByKey, code))) {
-      return false;
-    }
+    const auto* const code = reinterpret_cast<const void*>(addThroughCache<Key, T, Op>);
+    return reinterpret_cast<std::size_t>(job.table) % sizeof(T) == 0 &&
+           sizeof(T) <= widestAtomicBytes(architectureOf(kCombineByKey, code));
+  }
+}
+
+template <class Key, class T, class Op>
+void combineCached(const Combination<Key, T, Op>& job, const T& identity, cudaStream_t stream) {
+  if constexpr (isAtomicSize(sizeof(T), 16)) {
     const std::size_t blocks =
         lesser(ceilDiv(job.count, kCachedThreads), multiprocessors(kCombineByKey));
     launch(
-        {blocks, kCachedThreads, 0, stream}, kernel, job.keys, job.values, job.count,
+        {blocks, kCachedThreads, 0, stream}, addThroughCache<Key, T, Op>, job.keys, job.values,
+        job.count,
         Accumulator<T, Op>({job.table, job.range.size}, job.op, identity, {}, job.range.rejected));
-    return true;
   }
 }
 
