@@ -31,10 +31,12 @@ inline void zeroOnDevice(const char* call, void* memory, std::size_t bytes) {
 
 inline void copyBytes(const char* call, void* to, const void* from, std::size_t bytes,
                       Direction direction) {
-  check(call, cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
-  // These may return early, and a non-blocking stream would not wait for them.
+  // From these cudaMemcpy may return early, and a non-blocking stream would not wait for them.
   if (direction == Direction::toDevice || direction == Direction::withinDevices) {
+    copyOnStream(call, to, from, bytes, nullptr);
     waitForStream(call, nullptr);
+  } else {
+    check(call, cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
   }
 }
 

@@ -54,8 +54,14 @@ inline void checkQuietly(cudaError_t status) noexcept {
 }
 
 inline int currentDevice(const char* call) {
+  // Asking takes a fifteenth of the time of a small copy.
+  static const bool kOnlyOne = [] {
+    int count = 0;
+    checkQuietly(cudaGetDeviceCount(&count));
+    return count == 1;
+  }();
   int device = 0;
-  check(call, cudaGetDevice(&device));
+  if (!kOnlyOne) check(call, cudaGetDevice(&device));
   return device;
 }
 
