@@ -138,8 +138,8 @@ __global__ void tallyWithOwnViews(Tally* table) {
 }
 
 TEST_F(Accumulators, IdentitiesMayDifferInTheirPadding) {
-  constexpr unsigned kBlocks = votive::kSimulated ? 6 : 500;
-  EXPECT_EQ(resultOf({kBlocks, 70}, tallyWithOwnViews), (Tally{0x7f, kBlocks * 70}));
+  const unsigned blocks = kLight ? 6 : 500;
+  EXPECT_EQ(resultOf({blocks, 70}, tallyWithOwnViews), (Tally{0x7f, blocks * 70}));
 }
 
 /// Two caches follow each other on one storage, with no barrier from the user. A flush makes the

@@ -46,20 +46,20 @@ inline std::string describe(const Crowd& crowd) {
 
 /// The last two have more blocks than the device holds at once.
 inline std::vector<Crowd> awkwardCrowds() {
-  const std::vector<dim3> shapes = blockShapes(votive::kSimulated ? 128 : kMostThreads);
+  const std::vector<dim3> shapes = blockShapes(kLight ? 128 : kMostThreads);
   const std::vector<unsigned> targets{1, 2, 7, 48, kMostTargets};
   std::vector<Crowd> crowds;
-  for (unsigned seed = 0; seed < (votive::kSimulated ? 16 : 110); ++seed) {
+  for (unsigned seed = 0; seed < (kLight ? 16 : 110); ++seed) {
     const unsigned random = scramble(seed + 1);
     const auto activity = static_cast<Activity>(seed / shapes.size() % 2 * (seed % kActivities));
-    crowds.push_back({1 + (random % (votive::kSimulated ? 3 : 40)), shapes[seed % shapes.size()],
+    crowds.push_back({1 + (random % (kLight ? 3 : 40)), shapes[seed % shapes.size()],
                       targets[seed % targets.size()], activity, seed});
   }
 
-  const dim3 block = votive::kSimulated ? dim3(5, 3) : dim3(11, 3);
-  constexpr unsigned kMostBlocksEach = votive::kSimulated ? 1 : 32;
+  const dim3 block = kLight ? dim3(5, 3) : dim3(11, 3);
+  const unsigned mostBlocksEach = kLight ? 1 : 32;
   const auto resident =
-      kMostBlocksEach * static_cast<unsigned>(votive::detail::multiprocessors("test"));
+      mostBlocksEach * static_cast<unsigned>(votive::detail::multiprocessors("test"));
   crowds.push_back({(2 * resident) + 1, block, 1, Activity::all, 1000});
   crowds.push_back({(2 * resident) + 1, block, 7, Activity::half, 1001});
   return crowds;

@@ -103,11 +103,11 @@ __global__ void drawTwoTickets(unsigned* tickets) {
 }
 
 TEST_F(Mutex, TwoOfDifferentScopesInBothOrders) {
-  constexpr unsigned kBlocks = votive::kSimulated ? 5 : 300;
+  const unsigned blocks = kLight ? 5 : 300;
   constexpr unsigned kThreads = 40;
-  const auto tickets = resultsOf(1 + (kBlocks * kThreads), {kBlocks, kThreads}, drawTwoTickets);
-  ASSERT_EQ(tickets[0], kBlocks * kThreads);
-  std::vector<unsigned> drawn(kBlocks);
+  const auto tickets = resultsOf(1 + (blocks * kThreads), {blocks, kThreads}, drawTwoTickets);
+  ASSERT_EQ(tickets[0], blocks * kThreads);
+  std::vector<unsigned> drawn(blocks);
   for (unsigned i = 1; i < tickets.size(); ++i) {
     ASSERT_EQ(tickets[i] % kThreads, drawn.at(tickets[i] / kThreads)++) << i;
   }
@@ -152,8 +152,8 @@ __global__ void addInALoop(unsigned* sum) {
 }
 
 TEST_F(Mutex, SectionsSeeEarlierSectionsOfOtherBlocks) {
-  constexpr unsigned kBlocks = votive::kSimulated ? 5 : 500;
-  EXPECT_EQ(resultOf({kBlocks, 64}, addInALoop), kBlocks * 96);
+  const unsigned blocks = kLight ? 5 : 500;
+  EXPECT_EQ(resultOf({blocks, 64}, addInALoop), blocks * 96);
 }
 
 }  // namespace

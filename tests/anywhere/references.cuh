@@ -106,7 +106,7 @@ TEST_F(References, StoresAndLoadsDoNotTear) {
   for (const auto kernel : {storeAndLoad<Sealed<16>>, storeAndLoad<Words<40>>}) {
     const DeviceArray<unsigned> object(10);
     const DeviceArray<votive::Mutex<>> mutex(1);
-    const unsigned blocks = votive::kSimulated ? 4 : 1000;
+    const unsigned blocks = kLight ? 4 : 1000;
     EXPECT_EQ(resultOf({blocks, 50}, kernel, object.data(), mutex.data()), 0U);
   }
 }
@@ -130,12 +130,13 @@ __global__ void countBesideOthers(T* cells, unsigned rounds) {
 }
 
 TEST_F(References, SmallTypesLeaveBusyNeighboursAlone) {
-  constexpr unsigned kThreads = votive::kSimulated ? 5 : 256;
-  constexpr unsigned short kTrips = votive::kSimulated ? 100 : 1001;
-  EXPECT_EQ(resultsOf(4 * kThreads, {4, kThreads}, countBesideOthers<unsigned char>, kTrips),
-            std::vector<unsigned char>(4 * kThreads, kTrips % 256));
-  EXPECT_EQ(resultsOf(2 * kThreads, {2, kThreads}, countBesideOthers<unsigned short>, kTrips),
-            std::vector<unsigned short>(2 * kThreads, kTrips));
+  const unsigned blockThreads = kLight ? 5 : 256;
+  const unsigned short trips = kLight ? 100 : 1001;
+  EXPECT_EQ(resultsOf(4 * blockThreads, {4, blockThreads}, countBesideOthers<unsigned char>, trips),
+            std::vector<unsigned char>(4 * blockThreads, trips % 256));
+  EXPECT_EQ(
+      resultsOf(2 * blockThreads, {2, blockThreads}, countBesideOthers<unsigned short>, trips),
+      std::vector<unsigned short>(2 * blockThreads, trips));
 }
 
 struct Swap {

@@ -109,7 +109,7 @@ bool expectSerial(const Subject& subject, const Call& kind, Route route, unsigne
 /// Each call on cells of its own and, if it is atomic, on cells that many threads share. Returns
 /// how many different calls the type has.
 int countSerialCalls(const Subject& subject) {
-  constexpr unsigned kCrowd = votive::kSimulated ? 64 : 256;
+  const unsigned crowd = kLight ? 64 : 256;
   constexpr Route kRoutes[] = {{false, false}, {true, false}, {false, true}, {true, true}};
   std::mt19937_64 random(subject.bytes);
   int made = 0;
@@ -119,7 +119,7 @@ int countSerialCalls(const Subject& subject) {
       bool exists = true;
       for (const Route route : kRoutes) {
         exists = exists && expectSerial(subject, kind, route, kMostCells, kMostCells, random);
-        if (exists && kind.op > Op::ordered) expectSerial(subject, kind, route, kCrowd, 3, random);
+        if (exists && kind.op > Op::ordered) expectSerial(subject, kind, route, crowd, 3, random);
       }
       made += exists ? 1 : 0;
     }

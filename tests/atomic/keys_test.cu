@@ -153,7 +153,7 @@ struct Bank {
 TEST_F(Keys, TransfersEqualTheSerialLoop) {
   for (const dim3 block : blockShapes(1024)) {
     for (const unsigned accounts : {1U, 2U, 40U, 5000U}) {
-      if (votive::kSimulated && volume(block) > 256 && accounts < 40) continue;  // slow, and alike
+      if (kLight && volume(block) > 256 && accounts < 40) continue;  // slow, and alike
       Bank serial(accounts, volume(block));
       Bank parallel = serial;
       std::vector<int> paid;

@@ -152,7 +152,7 @@ void expectRankOrder() {
     const unsigned threads = volume(shape);
     const unsigned size = Role::tableSize(threads);
     // Every activity meets every spread of keys, where the simulator can afford it.
-    const unsigned blocks = votive::kSimulated ? kActivities : 5 * kActivities;
+    const unsigned blocks = kLight ? kActivities : 5 * kActivities;
 
     auto tables = randomValues<T>(blocks * kCalls * size);
     auto fetched = randomValues<T>(blocks * kCalls * threads);

@@ -85,7 +85,7 @@ TYPED_TEST(Containers, SeededMixesEqualTheStandardLibrary) {
   }
   unsigned seed = 0;
   for (const dim3 block : blockShapes(1024)) {
-    const unsigned steps = votive::kSimulated ? 8 + (3000 / (volume(block) + 10)) : 2000;
+    const unsigned steps = kLight ? 8 + (3000 / (volume(block) + 10)) : 2000;
     expectSameAs<Scripted<TypeParam>, typename TypeParam::Std>(randomSteps(steps, ++seed, verbs),
                                                                block);
   }
@@ -172,9 +172,9 @@ __global__ void __launch_bounds__(1024)
 }
 
 TYPED_TEST(Containers, DivergentCallsLoseAndRepeatNothing) {
-  const unsigned blocks = votive::kSimulated ? 1 : 64;
-  const unsigned rounds = votive::kSimulated ? 6 : 50;
-  for (const dim3 block : blockShapes(votive::kSimulated ? 130 : 1024)) {
+  const unsigned blocks = kLight ? 1 : 64;
+  const unsigned rounds = kLight ? 6 : 50;
+  for (const dim3 block : blockShapes(kLight ? 130 : 1024)) {
     for (const unsigned spread : {1U, 3U}) {
       const DeviceArray<unsigned> pushes(1);
       const unsigned values = blocks * rounds * volume(block);
@@ -225,7 +225,7 @@ using PriorityQueues = DeviceTest;
 
 TEST_F(PriorityQueues, KeepTheBestWhileOneThreadPopsAndPushes) {
   for (unsigned seed = 0; seed < 4; ++seed) {
-    const auto steps = randomSteps(votive::kSimulated ? 60 : 3000, seed, {Verb::pushKeepingBest});
+    const auto steps = randomSteps(kLight ? 60 : 3000, seed, {Verb::pushKeepingBest});
     expectSameAs<Scripted<PriorityQueue>, StdPriorityQueue>(steps, 70);
   }
 }

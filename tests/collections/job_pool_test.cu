@@ -107,7 +107,7 @@ __global__ void __launch_bounds__(1024)
 
 /// Returns the number of jobs that found no room.
 unsigned refusalsOf(dim3 grid, dim3 block, unsigned roots, votive::Span<Range> overflow) {
-  const DeviceArray<unsigned> visits(volume(grid) * (votive::kSimulated ? 300 : 30000));
+  const DeviceArray<unsigned> visits(volume(grid) * (kLight ? 300 : 30000));
   const DeviceArray<unsigned> refusals(1);
   const DeviceArray<unsigned> faults(1);
   votive::launch({grid, block}, visitAll, Census{visits, refusals, faults}, roots, overflow);
@@ -164,7 +164,7 @@ __global__ void spread(unsigned* jobsOfWarp, int depth) {
 }
 
 TEST_F(JobPools, WakeTheWarpsThatFoundNothingAtFirst) {
-  const int depth = votive::kSimulated ? 11 : 16;
+  const int depth = kLight ? 11 : 16;
   const std::vector<unsigned> jobs = resultsOf(3, {1, 96}, spread, depth);
   EXPECT_EQ(jobs[0] + jobs[1] + jobs[2], (2U << depth) - 1);
   EXPECT_GT(*std::min_element(jobs.begin(), jobs.end()), 0U);

@@ -230,7 +230,7 @@ Span<int> unconst(Span<const int> span) { return {const_cast<int*>(span.data()),
 /// Random accesses from the host and five streams. `wrapped` is the view's data, if it has any.
 void expectModelled(ArrayView<int> view, Span<int> wrapped, unsigned seed) {
   SCOPED_TRACE(seed);
-  constexpr int kSteps = votive::kSimulated ? 300 : 2000;
+  const int steps = kLight ? 300 : 2000;
   const std::size_t size = view.size();
   const Stream unowned = Stream::nonBlocking();
   const votive::StreamRef streams[] = {nullptr, Stream(), Stream::nonBlocking(),
@@ -239,11 +239,11 @@ void expectModelled(ArrayView<int> view, Span<int> wrapped, unsigned seed) {
               {std::vector(size, !wrapped.empty()), std::vector(size, false)},
               Counts(4),
               !view.isShared()};
-  const DeviceArray<int> digests(kSteps);
-  Ints expected(kSteps);
+  const DeviceArray<int> digests(steps);
+  Ints expected(steps);
 
   std::mt19937 random(seed);
-  for (int step = 0; step < kSteps; ++step) {
+  for (int step = 0; step < steps; ++step) {
     const std::size_t begin = random() % size;
     const std::size_t count = random() % (std::min(size - begin, 1 + (random() % size)) + 1);
     const ArrayView<int> part = view.section(begin, count);

@@ -38,9 +38,9 @@ void checkRandomTiles(Border border) {
   using T = typename C::T;
   const Place tile(C::Loader::kWidth, C::Loader::kHeight, C::Loader::kDepth);
   const Place reach(C::kX, C::kY, C::kZ);
-  const std::vector<dim3> blocks = blockShapes(votive::kSimulated ? 130 : 1024);
+  const std::vector<dim3> blocks = blockShapes(kLight ? 130 : 1024);
   std::mt19937 random(7);
-  for (unsigned trial = 0; trial < (votive::kSimulated ? 60 : 400); ++trial) {
+  for (unsigned trial = 0; trial < (kLight ? 60 : 400); ++trial) {
     const Place extents = randomExtents(
         {3 * tile.x, C::kRank < 2 ? 1 : 3 * tile.y, C::kRank < 3 ? 1 : 3 * tile.z}, random);
     RandomGrid<T, C::kRank> in(extents, reach, random);
