@@ -83,18 +83,14 @@ void measureInTurns(benchmark::State& state, const std::string& scenario,
   while (state.KeepRunning()) state.SetIterationTime(total);
 }
 
-/// Sets the first technique beside each other. The target is against the last.
+/// Sets the first technique beside each other.
 void compareInTurns(const std::string& scenario, const std::vector<Technique>& techniques,
                     double target) {
   const Technique& subject = techniques.front();
   for (const Technique& technique : techniques) {
-    Scoreboard::instance().enter(scenario + "/" + technique.name);
+    Scoreboard::instance().enter(scenario + "/" + technique.name, 1);
     if (&technique == &subject) continue;
-    Scoreboard::instance().add(
-        {scenario,
-         subject.name,
-         {technique.name},
-         &technique == &techniques.back() ? std::optional(target) : std::nullopt});
+    Scoreboard::instance().add({scenario, subject.name, {technique.name}, target});
   }
   const auto run = [=](benchmark::State& state) { measureInTurns(state, scenario, techniques); };
   benchmark::RegisterBenchmark((scenario + "/" + subject.name).c_str(), run)

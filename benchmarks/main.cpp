@@ -2,19 +2,28 @@
 
 #include <cstdio>
 #include <exception>
+#include <stdexcept>
 #include <string>
 #include <vector>
 #include <votive/runtime.cuh>
 
+#include "results.h"
 #include "scoreboard.h"
 
 int main(int argc, char** argv) try {
-  // The launches that came before can move the speed of the fastest kernels by a fifth, so each is
-  // repeated at different points of the run. Flags on the command line come later, and win.
-  std::vector<std::string> words{argv[0], "--benchmark_repetitions=5",
-                                 "--benchmark_enable_random_interleaving=true",
-                                 "--benchmark_display_aggregates_only=true"};
-  words.insert(words.end(), argv + 1, argv + argc);
+  // Flags on the command line come later, and win.
+  std::vector<std::string> words{
+      argv[0], "--benchmark_repetitions=" + std::to_string(bench::Scoreboard::kRepetitions),
+      "--benchmark_enable_random_interleaving=true", "--benchmark_display_aggregates_only=true"};
+  const std::string jsonFlag = "--json=";
+  std::string jsonPath;
+  for (const std::string& word : std::vector<std::string>(argv + 1, argv + argc)) {
+    if (word.rfind(jsonFlag, 0) == 0) {
+      jsonPath = word.substr(jsonFlag.size());
+    } else {
+      words.push_back(word);
+    }
+  }
   std::vector<char*> arguments;
   arguments.reserve(words.size());
   for (std::string& word : words) arguments.push_back(word.data());
@@ -22,17 +31,23 @@ int main(int argc, char** argv) try {
 
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
-  benchmark::AddCustomContext("GPU", votive::deviceName());
-  benchmark::AddCustomContext("CUDA", std::to_string(CUDART_VERSION));
+  bench::Results results{
+      votive::deviceName(),
+      std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10),
+      {}};
+  benchmark::AddCustomContext("GPU", results.gpu);
+  benchmark::AddCustomContext("CUDA", results.toolkit);
 
   bench::addBenchmarks();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 
   const bench::Scoreboard& scoreboard = bench::Scoreboard::instance();
-  scoreboard.print();
-  if (scoreboard.failed()) std::fputs("Some results were wrong.\n", stderr);
-  return scoreboard.failed() ? 1 : 0;
+  results.outcomes = scoreboard.outcomes();
+  results.print();
+  if (scoreboard.failed()) throw std::runtime_error("some results were wrong");
+  if (!jsonPath.empty()) results.writeJson(jsonPath);
+  return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s: %s\n", argv[0], error.what());
   return 1;

@@ -13,32 +13,34 @@ Scoreboard& Scoreboard::instance() {
 
 void Scoreboard::add(Comparison comparison) { comparisons_.push_back(std::move(comparison)); }
 
-void Scoreboard::record(const std::string& benchmark, double updatesPerSecond) {
-  rates_[benchmark] = std::max(rates_[benchmark], updatesPerSecond);
+bool Scoreboard::enter(const std::string& benchmark, int repetitions) {
+  if (!rates_.emplace(benchmark, 0).second) return false;
+  planned_ += repetitions;
+  return true;
 }
 
-void Scoreboard::print() const {
-  std::puts("\nBillion updates/s.\n");
-  std::puts("| Scenario | Call | Votive | Best peer | Its rate | Ratio | Target |");
-  std::puts("|---|---|--:|---|--:|--:|--:|");
+void Scoreboard::record(const std::string& benchmark, double updatesPerSecond) {
+  rates_[benchmark] = std::max(rates_[benchmark], updatesPerSecond);
+  ++recorded_;
+  const auto now = std::chrono::steady_clock::now();
+  if (now - lastShown_ < std::chrono::seconds(2)) return;
+  lastShown_ = now;
+  std::fprintf(stderr, "[%d/%d] %s\n", recorded_, std::max(planned_, recorded_), benchmark.c_str());
+}
+
+std::vector<Outcome> Scoreboard::outcomes() const {
+  std::vector<Outcome> outcomes;
   for (const Comparison& comparison : comparisons_) {
-    const auto billions = [&](const std::string& technique) {
-      return rateOf(comparison.scenario + "/" + technique) / 1e9;
+    const auto rate = [&](const std::string& technique) {
+      return rateOf(comparison.scenario + "/" + technique);
     };
     const auto [slowest, fastest] = std::minmax_element(
         comparison.peers.begin(), comparison.peers.end(),
-        [&](const std::string& a, const std::string& b) { return billions(a) < billions(b); });
-    const double rate = billions(comparison.subject);
-    if (rate == 0 || billions(*slowest) == 0) continue;
-
-    const double ratio = rate / billions(*fastest);
-    std::printf("| %s | %s | %.4g | %s | %.4g | %.2f |", comparison.scenario.c_str(),
-                comparison.subject.c_str(), rate, fastest->c_str(), billions(*fastest), ratio);
-    if (comparison.target) {
-      std::printf(" %g%s", *comparison.target, ratio >= *comparison.target ? "" : " MISSED");
-    }
-    std::puts(" |");
+        [&](const std::string& a, const std::string& b) { return rate(a) < rate(b); });
+    if (rate(comparison.subject) == 0 || rate(*slowest) == 0) continue;
+    outcomes.push_back({comparison, rate(comparison.subject), *fastest, rate(*fastest)});
   }
+  return outcomes;
 }
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 // Collects the rates that the benchmarks measure, and sets each of Votive's beside its best peer.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <optional>
 #include <string>
@@ -16,16 +17,28 @@ struct Comparison {
   std::optional<double> target;  ///< the least ratio of the subject's rate to its best peer's
 };
 
+/// A comparison whose subject and peers have all been run.
+struct Outcome {
+  Comparison comparison;
+  double rate;
+  std::string bestPeer;
+  double peerRate;
+};
+
 class Scoreboard {
  public:
+  /// The launches that came before can move the speed of the fastest kernels by a fifth, so a
+  /// benchmark is repeated at different points of the run.
+  static constexpr int kRepetitions = 5;
+
   static Scoreboard& instance();
 
   void add(Comparison comparison);
 
   /// Whether this is the first time that `benchmark` is entered.
-  bool enter(const std::string& benchmark) { return rates_.emplace(benchmark, 0).second; }
+  bool enter(const std::string& benchmark, int repetitions = kRepetitions);
 
-  /// Keeps the best of a benchmark's repetitions.
+  /// Keeps the best of a benchmark's repetitions, and now and then shows how many are done.
   void record(const std::string& benchmark, double updatesPerSecond);
 
   /// Zero until one is recorded.
@@ -34,13 +47,15 @@ class Scoreboard {
   void recordFailure() { failed_ = true; }
   bool failed() const { return failed_; }
 
-  /// A Markdown table of the comparisons whose subject and peers have all been run.
-  void print() const;
+  std::vector<Outcome> outcomes() const;
 
  private:
   std::vector<Comparison> comparisons_;
   std::map<std::string, double> rates_;
   bool failed_ = false;
+  int planned_ = 0;
+  int recorded_ = 0;
+  std::chrono::steady_clock::time_point lastShown_;
 };
 
 /// Each program defines this.

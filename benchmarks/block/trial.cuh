@@ -73,8 +73,7 @@ class Trial {
  public:
   template <class S, class Technique>
   static Trial of(unsigned blocksPerMultiprocessor) {
-    int multiprocessors = 0;
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    const std::size_t multiprocessors = votive::detail::multiprocessors("benchmark");
     const unsigned blocks = blocksPerMultiprocessor * static_cast<unsigned>(multiprocessors);
     return {contend<S, Technique>, S::kThreads, referenceFor<S>(blocks)};
   }

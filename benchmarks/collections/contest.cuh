@@ -26,9 +26,7 @@ template <class T>
 using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
 
 inline unsigned fullGrid() {
-  int multiprocessors = 0;
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
-  return 8 * static_cast<unsigned>(multiprocessors);
+  return 8 * static_cast<unsigned>(votive::detail::multiprocessors("benchmark"));
 }
 
 /// `play(block, digest)` adds to the block's digest, and returns its number of operations.
