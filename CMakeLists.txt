@@ -3,13 +3,15 @@ cmake_minimum_required(VERSION 3.25)
 file(STRINGS include/votive/config/version.cuh votive_version REGEX "^#define VOTIVE_VERSION_")
 list(TRANSFORM votive_version REPLACE "[^0-9]" "")
 list(JOIN votive_version "." votive_version)
-project(votive VERSION ${votive_version} LANGUAGES CXX)
+project(votive VERSION ${votive_version} LANGUAGES CXX
+        DESCRIPTION "Makes any operation on any type atomic on a GPU")
 
 option(VOTIVE_USE_CUDA "Look for a CUDA toolkit, and build our own programs with it" ON)
 option(VOTIVE_USE_SIMULATOR "Build our own programs for the simulator" ON)
 option(VOTIVE_BUILD_EXAMPLES "Build the examples and the demo" ${PROJECT_IS_TOP_LEVEL})
 option(VOTIVE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VOTIVE_BUILD_BENCHMARKS "Build the benchmarks, which need a toolkit" OFF)
+option(VOTIVE_INSTALL "Add the rules that install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(VOTIVE_MERGE_TESTS "Compile each test program as one file: less work, but on one core" ON)
 set(VOTIVE_SANITIZE "" CACHE STRING "-fsanitize= for our simulator programs: address,undefined or thread")
 
@@ -18,23 +20,38 @@ if(VOTIVE_USE_CUDA)
   find_package(CUDAToolkit QUIET)
 endif()
 
+# The runtime that the consumer's CUDA_RUNTIME_LIBRARY names, so that a program never has two.
+set(votive_runtime "$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>")
+set(votive_runtime "CUDA::$<IF:$<STREQUAL:${votive_runtime},SHARED>,cudart,\
+$<IF:$<STREQUAL:${votive_runtime},NONE>,toolkit,cudart_static>>")
+
+# What lies in BUILD_INTERFACE belongs to this machine. The installed package finds its own.
+
 # Kernels on the GPU. Without a toolkit the target still exists, and its headers say what is missing.
 add_library(votive INTERFACE)
 add_library(votive::votive ALIAS votive)
-target_include_directories(votive INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(votive INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(votive INTERFACE # only for the languages that the consumer has enabled
   $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17> $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
 if(TARGET CUDA::cudart_static)
-  target_link_libraries(votive INTERFACE CUDA::cudart_static)
+  target_link_libraries(votive INTERFACE $<BUILD_INTERFACE:${votive_runtime}>)
 endif()
 
 # The same kernels on the CPU.
 add_library(votive_sim INTERFACE)
 add_library(votive::sim ALIAS votive_sim)
-target_include_directories(votive_sim INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(votive_sim INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(votive_sim INTERFACE cxx_std_17)
 target_compile_definitions(votive_sim INTERFACE VOTIVE_SIMULATOR)
-target_link_libraries(votive_sim INTERFACE Threads::Threads)
+target_link_libraries(votive_sim INTERFACE $<BUILD_INTERFACE:Threads::Threads>)
+
+if(VOTIVE_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Docs.cmake)
+endif()
 
 if(VOTIVE_BUILD_EXAMPLES OR VOTIVE_BUILD_TESTS OR VOTIVE_BUILD_BENCHMARKS)
   include(cmake/Backends.cmake)

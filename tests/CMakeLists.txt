@@ -22,6 +22,7 @@ function(votive_add_tests name)
 endfunction()
 
 include(compile/tests.cmake)
+include(consumer/tests.cmake)
 
 votive_add_tests(library SOURCES
   atomic/block_size_test.cu

@@ -57,10 +57,3 @@ elseif(TARGET CUDA::nvrtc)
                                TOOLKIT_INCLUDE="${toolkit_include}")
   target_link_libraries(nvrtc_cuda PRIVATE CUDA::nvrtc)
 endif()
-
-# A project that enables only this backend's language builds an example through add_subdirectory.
-add_test(NAME ${VOTIVE_BACKEND}.consumer
-         COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer
-                 ${CMAKE_CURRENT_BINARY_DIR}/consumer --build-generator ${CMAKE_GENERATOR}
-                 --build-options -DBACKEND=${VOTIVE_BACKEND} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-                 -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=75)

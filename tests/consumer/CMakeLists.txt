@@ -1,19 +1,32 @@
+# Someone else's project. Consume.cmake copies it out of the checkout, and sets what is in capitals.
 cmake_minimum_required(VERSION 3.25)
-
-set(example ../../examples/01_classic_check.cu)
-if(BACKEND STREQUAL "sim")
-  project(consumer LANGUAGES CXX)
-  set_source_files_properties(${example} PROPERTIES LANGUAGE CXX)
-  set(library votive::sim)
-else()
-  project(consumer LANGUAGES CUDA)
-  set(library votive::votive)
-endif()
+project(consumer LANGUAGES ${LANGUAGES})
+enable_testing()
 
 # Lower than Votive needs, so that its targets have to raise them.
 set(CMAKE_CXX_STANDARD 14)
 set(CMAKE_CUDA_STANDARD 14)
 
-add_subdirectory(../.. votive)
-add_executable(app ${example})
-target_link_libraries(app PRIVATE ${library})
+if(DEFINED REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(votive GIT_REPOSITORY ${REPOSITORY} GIT_TAG release)
+  FetchContent_MakeAvailable(votive)
+elseif(DEFINED SUBDIRECTORY)
+  add_subdirectory(${SUBDIRECTORY} votive)
+else()
+  find_package(votive ${REQUEST} REQUIRED)
+  find_package(votive ${REQUEST} REQUIRED) # as another dependency might
+endif()
+
+add_executable(app app.cu)
+if("CUDA" IN_LIST LANGUAGES)
+  target_link_libraries(app PRIVATE votive::votive)
+else()
+  set_source_files_properties(app.cu PROPERTIES LANGUAGE CXX)
+  target_link_libraries(app PRIVATE votive::sim)
+endif()
+
+# The names of Votive's own targets stay free.
+foreach(name demo docs)
+  add_custom_target(${name})
+endforeach()

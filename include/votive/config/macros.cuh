@@ -1,5 +1,6 @@
 #pragma once
 
+#include <votive/config/architectures.cuh>
 #include <votive/config/backend.cuh>
 
 #if defined(__CUDACC__)

@@ -1,0 +1,17 @@
+# The `docs` target, which writes the reference to <build>/docs/html.
+
+find_program(VOTIVE_DOXYGEN doxygen)
+mark_as_advanced(VOTIVE_DOXYGEN)
+
+if(VOTIVE_DOXYGEN)
+  add_custom_target(docs
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${PROJECT_BINARY_DIR}/docs/html
+    COMMAND ${CMAKE_COMMAND} -E env VOTIVE_VERSION=${PROJECT_VERSION}
+            VOTIVE_DOCS=${PROJECT_BINARY_DIR}/docs ${VOTIVE_DOXYGEN} docs/Doxyfile
+    COMMAND ${CMAKE_COMMAND} -E echo "The reference is ${PROJECT_BINARY_DIR}/docs/html/index.html"
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+else()
+  add_custom_target(docs
+    COMMAND ${CMAKE_COMMAND} -E echo "The reference needs Doxygen: install it, and configure again."
+    COMMAND ${CMAKE_COMMAND} -E false VERBATIM)
+endif()
