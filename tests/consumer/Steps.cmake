@@ -1,14 +1,12 @@
 # The steps and checks that the ways of Consume.cmake share. All work in the folder `scratch`.
 
-function(fail)
-  string(JOIN "" text ${ARGV})
+function(fail text)
   message(FATAL_ERROR "${text}\nThe files are in ${scratch}.")
 endfunction()
 
 # attempt(COMMAND...) sets `status` and `output`, and run(COMMAND...) also insists on success.
 function(attempt)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "")
-  execute_process(COMMAND ${arg_UNPARSED_ARGUMENTS} WORKING_DIRECTORY ${scratch}
+  execute_process(COMMAND ${ARGV} WORKING_DIRECTORY ${scratch}
                   RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
   return(PROPAGATE status output)
 endfunction()

@@ -16,6 +16,7 @@ set(newer 90)
 foreach(file older newer)
   add_library(${file}_calls OBJECT calls.cu)
   target_link_libraries(${file}_calls PRIVATE votive::votive)
+  target_compile_definitions(${file}_calls PRIVATE CCCL_DISABLE_NVTX CCCL_DISABLE_FP16_SUPPORT) # less to parse
   target_compile_options(${file}_calls PRIVATE -Wno-deprecated-gpu-targets -Xcompiler=-Wall,-Wextra
                          "-gencode=arch=compute_${${file}},code=[compute_${${file}},sm_90]")
 endforeach()

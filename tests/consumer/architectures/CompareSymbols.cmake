@@ -10,7 +10,7 @@ endforeach()
 foreach(name combineByKey combineDense tryCombineCached combineSorted PairSorter stencil launchStencil
              fillBlockTables mergeBlockTables addThroughCache numberItems combineRuns stencilKernel)
   string(LENGTH ${name} length)
-  set(function "\n_ZNK?6votive12cuda_backend(6detail)?([0-9]+arch_[0-9]+)?${length}${name}I[^ ]* ")
+  set(function "\n_ZNK?6votive12cuda_backend(6detail)?([0-9]+arch_[0-9]+)?L?${length}${name}I[^ ]* ")
   string(REGEX MATCHALL "${function}[A-Za-z]" symbols "${OLDER}")
   if(NOT symbols)
     message(SEND_ERROR "The older file does not define ${name}.")
