@@ -1,0 +1,108 @@
+"""Reads the JSON files that the benchmark programs write."""
+
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class ReportError(Exception):
+    """Results or pages from which no report can be made."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    scenario: str
+    subject: str
+    rate: float
+    peer: str
+    peer_rate: float
+    target: float | None
+
+    @property
+    def ratio(self) -> float:
+        return self.rate / self.peer_rate
+
+    @property
+    def missed(self) -> bool:
+        return self.target is not None and self.ratio < self.target
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    text: str
+    machine: str
+    comparisons: list[Comparison]
+
+    def matching(self, scenario: str, subject: str, peer: str = "") -> list[Comparison]:
+        """`peer` is how the best peer's name starts."""
+        return [
+            c
+            for c in self.comparisons
+            if (c.scenario, c.subject) == (scenario, subject) and c.peer.startswith(peer)
+        ]
+
+    def find(self, scenario: str, subject: str, peer: str = "") -> Comparison:
+        found = self.matching(scenario, subject, peer)
+        if not found:
+            raise ReportError(f"{self.path} lacks {scenario}/{subject}; run it without a filter")
+        return found[0]
+
+
+def positive(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+        raise ValueError(f"{value!r} is not a positive number")
+    return value
+
+
+def read_program(path: Path) -> Program:
+    try:
+        raw = path.read_bytes()
+        text = raw.decode(json.detect_encoding(raw)).replace("\r\n", "\n")
+        data = json.loads(text)
+        comparisons = [
+            Comparison(
+                str(c["scenario"]),
+                str(c["subject"]),
+                positive(c["rate"]),
+                str(c["peer"]),
+                positive(c["peerRate"]),
+                positive(c["target"]) if "target" in c else None,
+            )
+            for c in data["comparisons"]
+        ]
+        return Program(path, text, f"{data['gpu']} with CUDA {data['toolkit']}", comparisons)
+    except OSError as error:
+        raise ReportError(f"cannot read {path}: {error.strerror}") from error
+    except KeyError as error:
+        raise ReportError(f"{path} lacks the field {error}") from error
+    except (TypeError, ValueError) as error:
+        raise ReportError(f"{path} is not a benchmark's JSON: {error}") from error
+
+
+class Results:
+    """One run of all the programs."""
+
+    def __init__(self, folder: Path) -> None:
+        self.block = read_program(folder / "block_atomics.json")
+        self.anywhere = read_program(folder / "anywhere_atomics.json")
+        self.collections = read_program(folder / "collections.json")
+        self.stencils = read_program(folder / "stencils.json")
+        self.host = read_program(folder / "host_side.json")
+        self.compile = read_program(folder / "compile_time.json")
+        self.programs = [
+            self.block,
+            self.anywhere,
+            self.collections,
+            self.stencils,
+            self.host,
+            self.compile,
+        ]
+        self.machine = self.block.machine
+        for program in self.programs:
+            if program.machine != self.machine:
+                raise ReportError(
+                    f"{program.path} is from {program.machine}, "
+                    f"but {self.block.path} from {self.machine}"
+                )
