@@ -2,6 +2,7 @@
 
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <votive/algorithm/combine_cached.cuh>
 #include <votive/algorithm/combine_dense.cuh>
 #include <votive/algorithm/combine_sorted.cuh>
@@ -18,6 +19,13 @@ struct CombineOptions {
   /// A counter in device memory, to which the number of keys outside the table is added. Without
   /// one, such a key stops the kernel with a message.
   unsigned long long* rejected = nullptr;
+
+  /// These options on another stream, which may also be a `cuda::stream_ref`.
+  [[nodiscard]] CombineOptions on(detail::AnyStream other) const {
+    CombineOptions options = *this;
+    options.stream = other.handle;
+    return options;
+  }
 };
 
 namespace detail {
@@ -88,6 +96,15 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
   } else if (!anyOrder || !detail::tryCombineCached(job, identity, options.stream)) {
     detail::combineSorted(job, options.stream);
   }
+}
+
+/// The same with the default options, on a stream of any type.
+template <class Keys, class Values, class Table, class Op, class Queue,
+          class = std::enable_if_t<std::is_convertible_v<Queue, detail::AnyStream> &&
+                                   !std::is_convertible_v<Queue, CombineOptions>>>
+void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
+                  const detail::TableElement<Table>& identity, Queue&& stream) {
+  combineByKey(keys, values, table, op, identity, CombineOptions{}.on(std::forward<Queue>(stream)));
 }
 
 VOTIVE_END_NAMESPACE

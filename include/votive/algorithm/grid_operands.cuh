@@ -11,6 +11,13 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+/// Anything with data() and size(), as a grid of one dimension.
+template <class Range>
+auto rowOf(Range& range) {
+  const auto cells = detail::spanOf(range);
+  return PitchedSpan<typename decltype(cells)::element_type, 1>(cells.data(), {cells.size()});
+}
+
 /// A PitchedSpan without its types.
 struct GridOperand {
   std::string name;

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <string>
-#include <type_traits>
 #include <votive/core/span.cuh>
 #include <votive/runtime/backend.cuh>
 #include <votive/runtime/error.cuh>
@@ -11,13 +10,13 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The elements of anything with data() and size(). Thrust's data() wraps its pointer in a class.
+/// The elements of anything with data() and size().
 template <class Range>
 auto spanOf(Range& range) {
-  if constexpr (std::is_pointer_v<decltype(range.data())>) {
-    return Span(range.data(), range.size());
-  } else {
+  if constexpr (kIsDeviceVector<Range>) {
     return Span(range.data().get(), range.size());
+  } else {
+    return Span(range.data(), range.size());
   }
 }
 

@@ -114,15 +114,24 @@ void launchStencil(PitchedSpan<typename Plan::Out, Plan::kRank> out, const Borde
 template <class Shape = PlannedShape, class In, class Out, int Rank, class Radius, class Border,
           class Functor>
 void stencil(const In& in, PitchedSpan<Out, Rank> out, Radius /*radius*/, Border border,
-             Functor functor, cudaStream_t stream = nullptr) {
+             Functor functor, detail::AnyStream stream = {}) {
   static_assert(!std::is_const_v<Out>, "A stencil's output is not const.");
   const auto run = [&](const auto&... fields) {
     detail::checkStencil<Radius, Border>(out, fields...);
     if (out.empty()) return;
     using Kernel = detail::StencilPlan<Shape, Out, Rank, Radius, std::decay_t<decltype(fields)>...>;
-    detail::launchStencil<Kernel>(out, border, functor, stream, fields...);
+    detail::launchStencil<Kernel>(out, border, functor, stream.handle, fields...);
   };
   std::apply(run, detail::fieldsOf(in));
+}
+
+/// The same in one dimension, for Spans, Thrust vectors or anything else with data() and size().
+template <class Shape = PlannedShape, class In, class Out, class Radius, class Border,
+          class Functor,
+          class = decltype(std::declval<const In&>().size(), std::declval<Out&>().size())>
+void stencil(const In& in, Out&& out, Radius radius, Border border, Functor functor,
+             detail::AnyStream stream = {}) {
+  stencil<Shape>(detail::rowOf(in), detail::rowOf(out), radius, border, functor, stream);
 }
 
 VOTIVE_END_NAMESPACE

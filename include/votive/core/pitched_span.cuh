@@ -2,6 +2,8 @@
 
 #include <votive/config.cuh>
 #include <votive/core/checks.cuh>
+#include <votive/core/span.cuh>
+#include <votive/core/strides.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -70,6 +72,33 @@ class PitchedSpan {
   template <class U, class = detail::stl::enable_if_t<detail::stl::is_same_v<const U, T>>>
   VOTIVE_HOST_DEVICE constexpr PitchedSpan(PitchedSpan<U, Rank> other)
       : PitchedSpan(other.data(), other.extents(), other.pitchBytes(), other.planePitchBytes()) {}
+
+  /// A grid without gaps over all of `cells`: a Span, a standard span or a Thrust vector. Throws
+  /// std::invalid_argument, or stops the kernel, unless the extents make up exactly that many.
+  VOTIVE_HOST_DEVICE static PitchedSpan over(Span<T> cells, Extents<Rank> extents) {
+    const PitchedSpan view(cells.data(), extents);
+    const bool fits = view.empty()
+                          ? cells.empty() && extents.x >= 0 && extents.y >= 0 && extents.z >= 0
+                          : cells.size() / view.width() / view.height() >= view.depth() &&
+                                cells.size() == view.width() * view.height() * view.depth();
+    if (!fits) {
+      detail::refuseShape("the extents do not match the number of cells", {"cells", cells.size()},
+                          {"product of the extents", view.width() * view.height() * view.depth()});
+    }
+    return view;
+  }
+
+  /// From a tensor's sizes and strides: outermost first, so x last, and strides in elements. Throws
+  /// std::invalid_argument, or stops the kernel, unless the last stride is 1 and each other steps
+  /// beyond all that follow it. Strides that are never used, as for a size of 1, may be anything.
+  ///
+  ///     auto image = PitchedSpan<float, 2>::fromStrides(data, tensor.sizes(), tensor.strides());
+  VOTIVE_HOST_DEVICE static PitchedSpan fromStrides(T* data, const detail::PerDimension& sizes,
+                                                    const detail::PerDimension& strides) {
+    const detail::PitchedShape shape = detail::pitchedShapeOf(Rank, sizeof(T), sizes, strides);
+    const auto& [x, y, z] = shape.extents;
+    return {data, Extents<Rank>::of(x, y, z), shape.steps[1], shape.steps[2]};
+  }
 
   VOTIVE_HOST_DEVICE constexpr T* data() const { return data_; }
   VOTIVE_HOST_DEVICE constexpr Extents<Rank> extents() const { return extents_; }

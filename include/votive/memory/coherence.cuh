@@ -69,6 +69,7 @@ class Coherence {
       throwError(kArrayView,
                  {"the view belongs to device ", device_, ", but the current device is ", current});
     }
+    refuseCapture(kArrayView, stream.get(), "A view cannot follow its replays: use a SmartArray");
     const std::lock_guard<std::mutex> lock(mutex_);
     work_.admit(kArrayView, range, intent.writes, stream);
     if (intent.reads) fetch(range, Direction::toDevice);

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
+#include <votive/core/foreign.cuh>
 #include <votive/memory/placement.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -15,8 +16,18 @@ class SmartArray;
 
 namespace detail {
 
-/// The element type, const or not, of a C array or of anything whose data() is a pointer.
-template <class Container, class Pointer = decltype(std::data(std::declval<Container&>())),
+template <class Container, class = decltype(std::data(std::declval<Container&>()))>
+auto dataOf(Container& container) {
+  if constexpr (kIsDeviceVector<Container>) {
+    return container.data().get();
+  } else {
+    return std::data(container);
+  }
+}
+
+/// The element type, const or not, of a C array, a Thrust vector or anything whose data() is a
+/// pointer.
+template <class Container, class Pointer = decltype(detail::dataOf(std::declval<Container&>())),
           class = decltype(std::size(std::declval<Container&>()))>
 using ContainedIn = std::enable_if_t<std::is_pointer_v<Pointer>, std::remove_pointer_t<Pointer>>;
 
@@ -28,13 +39,13 @@ std::false_type isSmartArray(const void*);
 template <class Container>
 inline constexpr bool kIsSmartArray = decltype(isSmartArray(std::declval<Container*>()))::value;
 
-/// Only a SmartArray says where its elements lie.
+/// Only a SmartArray or a Thrust vector says where its elements lie.
 template <class Container>
 constexpr CudaHostDeviceType spaceOf() {
   if constexpr (kIsSmartArray<Container>) {
     return Container::hostOrDevice;
   } else {
-    return CudaHostDeviceType::HOST;
+    return kIsDeviceVector<Container> ? CudaHostDeviceType::DEVICE : CudaHostDeviceType::HOST;
   }
 }
 

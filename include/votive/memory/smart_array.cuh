@@ -57,7 +57,7 @@ class SmartArray {
   /// A copy of the elements in the other space.
   SmartArray(const SmartArray<T, kOtherSpace>& other) : SmartArray() { newAssign(other); }
 
-  /// A copy of a contiguous host container; or, with options, of any SmartArray.
+  /// A copy of a contiguous host container or a Thrust vector; or, with options, of any SmartArray.
   template <class Source, class... Options, class = detail::ContainedIn<const Source>,
             class = std::enable_if_t<!detail::kIsSmartArray<Source> || sizeof...(Options) != 0>>
   explicit SmartArray(const Source& source, const Options&... options) : SmartArray() {
@@ -79,7 +79,7 @@ class SmartArray {
     *this = SmartArray(count, options...);
   }
 
-  /// Lets go of the elements, and makes a copy of those of a SmartArray or a host container.
+  /// Lets go of the elements, and makes a copy of those of a SmartArray or a container.
   template <class Source, class... Options>
   void newAssign(const Source& source, const Options&... options) {
     newAssign<detail::spaceOf<Source>()>(source, options...);
@@ -112,9 +112,9 @@ class SmartArray {
   /// The same on a stream. It returns early unless one end is pageable. Either array may be dropped
   /// at once, but the host must leave their elements alone until the stream has done the copy.
   template <CudaHostDeviceType From>
-  void copyFromAsync(const SmartArray<T, From>& source, cudaStream_t stream) const {
+  void copyFromAsync(const SmartArray<T, From>& source, detail::AnyStream stream) const {
     if (!takes(source.size())) return;
-    detail::copyLater(detail::kSmartArray, place(), source.place(), buffer_.bytes(), stream);
+    detail::copyLater(detail::kSmartArray, place(), source.place(), buffer_.bytes(), stream.handle);
   }
 
   VOTIVE_HOST_DEVICE T* data() const { return buffer_.data(); }
@@ -210,7 +210,7 @@ class SmartArray {
       static_assert(Source::hostOrDevice == From, "The source does not lie in the space named.");
       return static_cast<const SmartArray<T, Source::hostOrDevice>&>(source).place();
     } else {
-      void* const address = const_cast<void*>(static_cast<const void*>(std::data(source)));
+      void* const address = const_cast<void*>(static_cast<const void*>(detail::dataOf(source)));
       if constexpr (From == CudaHostDeviceType::HOST) return {address};
       return {address, detail::MemoryKind::device, detail::currentDevice(detail::kSmartArray),
               true};

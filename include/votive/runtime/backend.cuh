@@ -85,6 +85,9 @@ inline cudaStream_t createStream(const char* call, bool blocking);
 inline void destroyStream(cudaStream_t stream) noexcept;
 inline void waitForStream(const char* call, cudaStream_t stream);
 
+/// Whether the stream's work goes into a graph. In the simulator it never does.
+inline bool isCapturing(const char* call, cudaStream_t stream);
+
 /// Unlike a handle, this is never reused, and differs between the threads' own default streams.
 inline unsigned long long idOfStream(const char* call, cudaStream_t stream);
 

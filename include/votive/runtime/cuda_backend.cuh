@@ -4,8 +4,11 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <utility>
 #include <votive/runtime/backend.cuh>
 #include <votive/runtime/cuda_devices.cuh>
 #include <votive/runtime/cuda_pool.cuh>
@@ -102,8 +105,15 @@ inline cudaFuncAttributes attributesOf(const char* call, const void* kernel) {
   return attributes;
 }
 
+/// Remembered, because some calls ask before each launch.
 inline int architectureOf(const char* call, const void* kernel) {
-  return 10 * attributesOf(call, kernel).ptxVersion;
+  static auto& mutex = *new std::mutex;  // never destroyed: other statics may launch as they go
+  static auto& known = *new std::map<std::pair<const void*, int>, int>;
+  const int device = currentDevice(call);
+  const std::lock_guard<std::mutex> lock(mutex);
+  int& architecture = known[{kernel, device}];
+  if (architecture == 0) architecture = 10 * attributesOf(call, kernel).ptxVersion;
+  return architecture;
 }
 
 /// Beyond 48 KiB in all, a kernel must ask for its shared memory.

@@ -30,6 +30,10 @@ inline const char* remedyFor(cudaError_t status) {
     case cudaErrorMisalignedAddress:
       return ". A kernel stopped; a broken precondition is named on standard output. Otherwise "
              "build with -DVOTIVE_CHECKS or run compute-sanitizer";
+    case cudaErrorStreamCaptureUnsupported:
+    case cudaErrorStreamCaptureImplicit:
+    case cudaErrorStreamCaptureIsolation:
+      return ". Give the call the capturing stream, or make it outside the capture";
     default:
       return "";
   }

@@ -21,6 +21,12 @@ inline void waitForStream(const char* call, cudaStream_t stream) {
   check(call, cudaStreamSynchronize(stream));
 }
 
+inline bool isCapturing(const char* call, cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(call, cudaStreamIsCapturing(stream, &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
 inline unsigned long long idOfStream(const char* call, cudaStream_t stream) {
   unsigned long long id = 0;
   check(call, cudaStreamGetId(stream, &id));

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <votive/arch/block.cuh>
 #include <votive/config.cuh>
+#include <votive/runtime/any_stream.cuh>
 #include <votive/runtime/error.cuh>
 
 #if !defined(VOTIVE_SIMULATOR)
@@ -51,11 +52,11 @@ struct LaunchConfig {
   cudaStream_t stream;
 
   constexpr LaunchConfig(LaunchShape blocks, LaunchShape threads, detail::AnyInteger bytes = 0,
-                         cudaStream_t queue = nullptr)
+                         detail::AnyStream queue = {})
       : grid(blocks),
         block(threads),
         sharedBytes(static_cast<std::size_t>(bytes.value)),
-        stream(queue) {}
+        stream(queue.handle) {}
 };
 
 namespace detail {

@@ -34,6 +34,8 @@ inline void waitForStream(const char* call, cudaStream_t stream) {
   simulator::Queues::instance().waitForStream(call, currentDevice(call), stream);
 }
 
+inline bool isCapturing(const char* /*call*/, cudaStream_t /*stream*/) { return false; }
+
 inline unsigned long long idOfStream(const char* /*call*/, cudaStream_t stream) {
   return simulator::Queues::instance().made(stream) ? reinterpret_cast<std::uintptr_t>(stream) : 0;
 }

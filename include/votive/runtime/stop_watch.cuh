@@ -95,6 +95,7 @@ class StreamStopWatch {
   }
 
   Duration elapsed() const {
+    detail::refuseCapture(kCall, stream_.get(), "Time the graph's launch instead");
     record(stop_);
     const double seconds = detail::secondsBetween(kCall, start_.get(), stop_.get());
     return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));

@@ -3,6 +3,7 @@
 #include <memory>
 #include <type_traits>
 #include <utility>
+#include <votive/runtime/any_stream.cuh>
 #include <votive/runtime/backend.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -22,8 +23,8 @@ class Stream {
   static Stream nonBlocking() { return create(false); }
 
   /// A stream that the caller owns, and promises to keep while any array or view knows it.
-  static Stream borrow(cudaStream_t stream) {
-    return Stream(Handle(stream, [](cudaStream_t /*stream*/) {}));
+  static Stream borrow(detail::AnyStream stream) {
+    return Stream(Handle(stream.handle, [](cudaStream_t /*stream*/) {}));
   }
 
   operator cudaStream_t() const { return handle_.get(); }
@@ -44,8 +45,9 @@ class Stream {
   Handle handle_;
 };
 
-/// The parameter type of calls that remember a stream. It keeps a Stream alive, and takes anything
-/// else that converts to `cudaStream_t` as it is. By default it is the default stream.
+/// The parameter type of calls that remember a stream. It keeps a Stream alive, and takes a
+/// `cuda::stream_ref` or anything else that converts to `cudaStream_t` as it is. By default it is
+/// the default stream.
 class StreamRef {
  public:
   StreamRef(cudaStream_t stream = nullptr) : handle_(Stream::Handle(), stream) {}
@@ -53,8 +55,9 @@ class StreamRef {
 
   template <class Other,
             class = std::enable_if_t<std::is_class_v<Other> && !std::is_base_of_v<Stream, Other> &&
-                                     std::is_convertible_v<const Other&, cudaStream_t>>>
-  StreamRef(const Other& stream) : StreamRef(static_cast<cudaStream_t>(stream)) {}
+                                     !std::is_base_of_v<StreamRef, Other> &&
+                                     std::is_convertible_v<const Other&, detail::AnyStream>>>
+  StreamRef(const Other& stream) : StreamRef(detail::AnyStream(stream).handle) {}
 
   cudaStream_t get() const { return handle_.get(); }
 
@@ -71,6 +74,11 @@ using Event = std::unique_ptr<void, void (*)(void*)>;
 
 inline Event makeEvent(const char* call, bool timed = false) {
   return {createEvent(call, timed), destroyEvent};
+}
+
+/// For a call that a graph cannot replay. Unlike CUDA's own refusal, this leaves the capture valid.
+inline void refuseCapture(const char* call, cudaStream_t stream, const char* remedy) {
+  if (isCapturing(call, stream)) throwError(call, {"the stream is capturing a graph. ", remedy});
 }
 
 /// Makes the work to come on `later` follow all that `earlier` holds now. The host does not wait.
