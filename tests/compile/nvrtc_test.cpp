@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 #include <nvrtc.h>
 
-#include <array>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -89,23 +89,41 @@ extern "C" __global__ void shift(votive::PitchedSpan<Rgb, 3> grid) {
   tile.store(grid, {16, 0, 0});
 })";
 
-TEST(Nvrtc, CompilesTheDeviceHeaders) {
-  for (const char* checks : {"-DVOTIVE_CHECKS=0", "-DVOTIVE_CHECKS=1"}) {
-    nvrtcProgram program = nullptr;
-    ASSERT_EQ(nvrtcCreateProgram(&program, kSource, "histogram.cu", 0, nullptr, nullptr),
-              NVRTC_SUCCESS);
-    const std::array options{"-std=c++17", checks, "-I" VOTIVE_INCLUDE, "-I" TOOLKIT_INCLUDE,
-                             "-I" TOOLKIT_INCLUDE "/cccl"};
-    const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
+constexpr const char* kConversions = R"(
+#include <cuda/std/span>
+#include <votive/core/mdspan.cuh>
 
-    std::size_t size = 0;
-    nvrtcGetProgramLogSize(program, &size);
-    std::string log(size, '\0');
-    nvrtcGetProgramLog(program, log.data());
-    nvrtcDestroyProgram(&program);
-    EXPECT_EQ(result, NVRTC_SUCCESS);
-    EXPECT_STREQ(log.c_str(), "");
-  }
+extern "C" __global__ void convert(cuda::std::span<float> cells, int width, long long stride) {
+  using Image = votive::PitchedSpan<float, 2>;
+  const auto matrix = votive::toMdspan(Image::fromStrides(cells.data(), {2, width}, {stride, 1}));
+  const cuda::std::span<float> flat = votive::toSpan(votive::toPitchedSpan(matrix));
+  Image::over(flat, {width, 2})(0, 1) = 1;
+})";
+
+void expectToCompile(const std::string& source, std::vector<const char*> options) {
+  nvrtcProgram program = nullptr;
+  ASSERT_EQ(nvrtcCreateProgram(&program, source.c_str(), "kernels.cu", 0, nullptr, nullptr),
+            NVRTC_SUCCESS);
+  options.insert(options.end(), {"-std=c++17", "-I" VOTIVE_INCLUDE, "-I" TOOLKIT_INCLUDE,
+                                 "-I" TOOLKIT_INCLUDE "/cccl"});
+  const nvrtcResult result =
+      nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
+
+  std::size_t size = 0;
+  nvrtcGetProgramLogSize(program, &size);
+  std::string log(size, '\0');
+  nvrtcGetProgramLog(program, log.data());
+  nvrtcDestroyProgram(&program);
+  EXPECT_EQ(result, NVRTC_SUCCESS);
+  EXPECT_STREQ(log.c_str(), "");
+}
+
+TEST(Nvrtc, CompilesTheDeviceHeaders) {
+  expectToCompile(std::string(kSource) + kConversions, {"-DVOTIVE_CHECKS=1"});
+}
+
+TEST(Nvrtc, CompilesThemWithTheOptionsOfCuPy) {
+  expectToCompile(kSource, {"--device-as-default-execution-space", "-ftz=true"});
 }
 
 }  // namespace

@@ -1,0 +1,221 @@
+// The host calls return without waiting for their stream, and can be captured in a graph.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cuda/stream_ref>
+#include <functional>
+#include <random>
+#include <thread>
+#include <votive/algorithm/combine_by_key.cuh>
+#include <votive/algorithm/stencil.cuh>
+
+#include "interop/common.cuh"
+#include "support/slow_work.cuh"
+
+namespace test {
+
+inline void must(cudaError_t status) { votive::detail::check("the test", status); }
+
+/// Calls on a stream, with a serial reference for an output that starts as zeros.
+struct Work {
+  const char* name;
+  std::size_t inputs, outputs;
+  std::function<void(const DeviceArray<int>&, const DeviceArray<int>&, cuda::stream_ref)> queue;
+  std::function<void(const Ints&, Ints&)> reference;
+
+  /// They also serve as keys.
+  Ints randomInputs(unsigned seed) const {
+    std::minstd_rand random(seed);
+    Ints values(inputs);
+    for (int& value : values) value = static_cast<int>(random() % outputs);
+    return values;
+  }
+
+  void check(const Ints& in, const DeviceArray<int>& out) const {
+    Ints expected(outputs);
+    reference(in, expected);
+    if (toHost(out) != expected) throw votive::Error(name, "the output is wrong");
+  }
+};
+
+inline Work combining(const char* name, std::size_t keys, bool deterministic) {
+  return {name, 100'000, keys,
+          [=](const auto& in, const auto& out, cuda::stream_ref stream) {
+            votive::combineByKey(in, in, out, Plus{}, 0,
+                                 votive::CombineOptions{nullptr, deterministic}.on(stream));
+          },
+          [](const Ints& in, Ints& out) {
+            for (const int key : in) out[key] += key;
+          }};
+}
+
+struct Diagonal {
+  template <class Window>
+  __device__ int operator()(Window at) const {
+    return at(1, 1) - at(0, 0);
+  }
+};
+
+inline Work filtering(const char* name, std::size_t width) {
+  constexpr std::size_t kHeight = 300;
+  return {name, width * kHeight, width * kHeight,
+          [=](const auto& in, const auto& out, cuda::stream_ref stream) {
+            votive::stencil(Grid::over(in, {width, kHeight}), Grid::over(out, {width, kHeight}),
+                            votive::radius<1>, votive::border::wrap, Diagonal{}, stream);
+          },
+          [=](const Ints& in, Ints& out) {
+            for (std::size_t i = 0; i < in.size(); ++i) {
+              out[i] = in[((i / width + 1) % kHeight * width) + ((i + 1) % width)] - in[i];
+            }
+          }};
+}
+
+__global__ void addReversed(votive::Span<const int> in, votive::Span<int> out) {
+  int* const staged = votive::dynamicShared<int>();
+  staged[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] += staged[blockDim.x - 1 - threadIdx.x];
+}
+
+inline Work launching(const char* name, bool throughArray) {
+  return {name, 64, 64,
+          [=](const auto& in, const auto& out, cuda::stream_ref stream) {
+            const DeviceArray<int> target = throughArray ? DeviceArray<int>(64, stream) : out;
+            votive::launch({1, 64, votive::DeviceInfo().sharedBytesPerBlock, stream}, addReversed,
+                           in, target);
+            if (throughArray) out.copyFromAsync(target, stream);
+          },
+          [](const Ints& in, Ints& out) { out.assign(in.rbegin(), in.rend()); }};
+}
+
+inline std::vector<Work> everyWork() {
+  return {launching("launch with all shared memory", false),
+          launching("a SmartArray made, copied and dropped", true),
+          combining("combineByKey, small table", 7, false),
+          combining("combineByKey, table beyond 48 KiB", 15'000, false),
+          combining("combineByKey, large table", 1'000'000, false),
+          combining("combineByKey, deterministic", 1'000'000, true),
+          filtering("stencil on aligned rows, for TMA", 2048),
+          filtering("stencil on unaligned rows", 2047)};
+}
+
+/// Captures in the strictest mode.
+class Graph {
+ public:
+  template <class Calls>
+  Graph(cudaStream_t stream, Calls calls) {
+    must(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    const std::string error = errorOf(calls);
+    const cudaError_t status = cudaStreamEndCapture(stream, &graph_);
+    if (error != "no error") throw votive::Error("the capture", error);
+    must(status);
+    must(cudaGraphInstantiate(&runnable_, graph_));
+  }
+
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  ~Graph() {
+    cudaGraphExecDestroy(runnable_);
+    cudaGraphDestroy(graph_);
+  }
+
+  void replay(const votive::Stream& stream) const {
+    must(cudaGraphLaunch(runnable_, stream));
+    stream.synchronize();
+  }
+
+ private:
+  cudaGraph_t graph_ = nullptr;
+  cudaGraphExec_t runnable_ = nullptr;
+};
+
+/// The stream is a blocking one, so that any use of the default stream spoils the capture.
+inline void captureAndReplay(const Work& work) {
+  const votive::Stream stream;
+  const DeviceArray<int> in(work.inputs);
+  const DeviceArray<int> out(work.outputs);
+  const Graph graph(stream, [&] { work.queue(in, out, cuda::stream_ref(stream)); });
+  for (const unsigned seed : {1, 2}) {
+    const Ints values = work.randomInputs(seed);
+    in.copyFrom(values);
+    out.copyFrom(Ints(work.outputs));
+    graph.replay(stream);
+    work.check(values, out);
+  }
+}
+
+using Graphs = DeviceTest;
+using GraphsDeathTest = DeviceTest;
+
+TEST_F(Graphs, ReplayEachCallOnNewInput) {
+  for (const Work& work : everyWork()) {
+    EXPECT_EQ(errorOf([&] { captureAndReplay(work); }), "no error") << work.name;
+  }
+}
+
+/// Each in a new process, which has no pool yet and has loaded no kernel.
+TEST_F(GraphsDeathTest, MayHoldTheFirstCallOfAProcess) {
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  for (const Work& work : everyWork()) {
+    const auto report = [&] {
+      std::fputs(errorOf([&] { captureAndReplay(work); }).c_str(), stderr);
+      std::exit(0);
+    };
+    EXPECT_EXIT(report(), ::testing::ExitedWithCode(0), "no error") << work.name;
+  }
+}
+
+TEST_F(Graphs, OutlastTheRefusalsOfViewsAndStopWatches) {
+  const votive::Stream stream;
+  const votive::ArrayView<int> view(1);
+  const votive::StreamStopWatch<> watch(stream, "", nullptr);
+  const DeviceArray<int> out(1);
+  const Graph graph(stream, [&] {
+    EXPECT_TRUE(contains(errorOf([&] { view.deviceRead(stream); }), "is capturing a graph"));
+    EXPECT_TRUE(contains(errorOf([&] { watch.elapsed(); }), "is capturing a graph"));
+    fill(out, 3, stream);
+  });
+  graph.replay(stream);
+  EXPECT_EQ(toHost(out), Ints{3});
+}
+
+/// Holds up a stream until it is opened, or for two seconds.
+struct Gate {
+  std::atomic<bool> open{false};
+  std::atomic<bool> gaveUp{false};
+
+  static void hold(void* address) {
+    Gate& gate = *static_cast<Gate*>(address);
+    for (int i = 0; i < 2000 && !gate.open; ++i) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    gate.gaveUp = !gate.open;
+  }
+};
+
+using HostCalls = DeviceTest;
+
+TEST_F(HostCalls, ReturnWhileTheirStreamIsHeldUp) {
+  const votive::Stream stream;
+  for (const Work& work : everyWork()) {
+    const Ints values = work.randomInputs(3);
+    const DeviceArray<int> in = toDevice(values);
+    const DeviceArray<int> out(work.outputs);
+    work.queue(in, out, cuda::stream_ref(stream));  // loading a kernel may wait for the device
+    out.copyFrom(Ints(work.outputs));
+
+    Gate gate;
+    must(cudaLaunchHostFunc(stream, Gate::hold, &gate));
+    EXPECT_EQ(errorOf([&] { work.queue(in, out, cuda::stream_ref(stream)); }), "no error");
+    gate.open = true;
+    stream.synchronize();
+    EXPECT_FALSE(gate.gaveUp) << work.name;
+    EXPECT_EQ(errorOf([&] { work.check(values, out); }), "no error");
+  }
+}
+
+}  // namespace test

@@ -1,0 +1,12 @@
+if(VOTIVE_SANITIZE)
+  return()
+endif()
+
+votive_add_tests(interop SOURCES interop/interop_test.cu)
+
+# What PyTorch gives nvcc for every extension.
+if(VOTIVE_BACKEND STREQUAL "cuda")
+  target_compile_options(interop_cuda PRIVATE --expt-relaxed-constexpr -Xcompiler=-fPIC)
+  target_compile_definitions(interop_cuda PRIVATE __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__
+                             __CUDA_NO_BFLOAT16_CONVERSIONS__ __CUDA_NO_HALF2_OPERATORS__)
+endif()
