@@ -106,7 +106,7 @@ def votive_include() -> Path:
 
 
 def build_extension() -> None:
-    load_inline(
+    load_inline(  # type: ignore[no-untyped-call, unused-ignore]
         "votive_example",
         cpp_sources=[DECLARATIONS, BINDING],
         cuda_sources=[DECLARATIONS, KERNELS],

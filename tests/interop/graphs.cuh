@@ -80,26 +80,36 @@ __global__ void addReversed(votive::Span<const int> in, votive::Span<int> out) {
   out[threadIdx.x] += staged[blockDim.x - 1 - threadIdx.x];
 }
 
-inline Work launching(const char* name, bool throughArray) {
+inline Work launching(const char* name) {
   return {name, 64, 64,
-          [=](const auto& in, const auto& out, cuda::stream_ref stream) {
-            const DeviceArray<int> target = throughArray ? DeviceArray<int>(64, stream) : out;
+          [](const auto& in, const auto& out, cuda::stream_ref stream) {
             votive::launch({1, 64, votive::DeviceInfo().sharedBytesPerBlock, stream}, addReversed,
-                           in, target);
-            if (throughArray) out.copyFromAsync(target, stream);
+                           in, out);
           },
           [](const Ints& in, Ints& out) { out.assign(in.rbegin(), in.rend()); }};
 }
 
+/// The same by way of an array that is made, copied and dropped on the stream.
+inline Work throughArray(const char* name, Work work) {
+  work.name = name;
+  work.queue = [queue = work.queue](const auto& in, const auto& out, cuda::stream_ref stream) {
+    const DeviceArray<int> between(out.size(), stream);
+    queue(in, between, stream);
+    out.copyFromAsync(between, stream);
+  };
+  return work;
+}
+
 inline std::vector<Work> everyWork() {
-  return {launching("launch with all shared memory", false),
-          launching("a SmartArray made, copied and dropped", true),
+  return {launching("launch with all shared memory"),
           combining("combineByKey, small table", 7, false),
           combining("combineByKey, table beyond 48 KiB", 15'000, false),
           combining("combineByKey, large table", 1'000'000, false),
           combining("combineByKey, deterministic", 1'000'000, true),
           filtering("stencil on aligned rows, for TMA", 2048),
-          filtering("stencil on unaligned rows", 2047)};
+          filtering("stencil on unaligned rows", 2047),
+          throughArray("stencil into a new array", filtering("", 2048)),
+          throughArray("combineByKey into a new array", combining("", 7, false))};
 }
 
 /// Captures in the strictest mode.

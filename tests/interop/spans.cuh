@@ -79,7 +79,7 @@ TEST(Mdspans, KeepEachCellInEachLayout) {
 }
 
 TEST(Mdspans, MayHaveOneOrThreeDimensionsOrNoCells) {
-  const int cells[24] = {};
+  static const int cells[24] = {};  // without static, nvcc 12.9 crashes on the mdspan
   const cuda::std::mdspan<const int, cuda::std::extents<int, 2, 3, 4>> block(cells);
   const auto box = votive::toPitchedSpan(block).subspan({1, 1, 0}, {2, 2, 2});
   EXPECT_EQ(&box(1, 0, 1), &block(1, 1, 2));

@@ -60,7 +60,8 @@ class ForeignStreams : public DeviceTest {
 
     delay(owner);
     votive::launch({1, 1, 0, stream}, fillSerially<>, values.deviceWrite(stream), 5);
-    votive::combineByKey(keys, values.deviceRead(stream), sums, Plus{}, 0, stream);
+    votive::combineByKey(keys, values.deviceRead(stream), sums, Plus{}, 0,
+                         votive::CombineOptions{}.on(stream));
     votive::combineByKey(keys, values.deviceRead(stream), sums, Plus{}, 0,
                          votive::CombineOptions{nullptr, true}.on(stream));
     votive::stencil(sums, filtered, votive::radius<1>, votive::border::constant(1), AddLeft{},

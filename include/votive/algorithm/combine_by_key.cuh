@@ -2,7 +2,6 @@
 
 #include <string>
 #include <type_traits>
-#include <utility>
 #include <votive/algorithm/combine_cached.cuh>
 #include <votive/algorithm/combine_dense.cuh>
 #include <votive/algorithm/combine_sorted.cuh>
@@ -96,15 +95,6 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
   } else if (!anyOrder || !detail::tryCombineCached(job, identity, options.stream)) {
     detail::combineSorted(job, options.stream);
   }
-}
-
-/// The same with the default options, on a stream of any type.
-template <class Keys, class Values, class Table, class Op, class Queue,
-          class = std::enable_if_t<std::is_convertible_v<Queue, detail::AnyStream> &&
-                                   !std::is_convertible_v<Queue, CombineOptions>>>
-void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
-                  const detail::TableElement<Table>& identity, Queue&& stream) {
-  combineByKey(keys, values, table, op, identity, CombineOptions{}.on(std::forward<Queue>(stream)));
 }
 
 VOTIVE_END_NAMESPACE

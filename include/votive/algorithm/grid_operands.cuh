@@ -83,7 +83,7 @@ inline void checkExtents(const char* call, const GridOperand& grid, const GridOp
 }
 
 /// For a grid that is not empty. Each axis is bounded before the next one's sums use it.
-inline void checkUsable(const char* call, const GridOperand& grid) {
+inline void checkUsable(const char* call, const GridOperand& grid, cudaStream_t stream) {
   const auto checkSize = [&](long long extent, std::size_t step, long long mostExtent) {
     constexpr std::size_t kMostBytes = std::size_t{1} << 56;
     if (extent <= mostExtent && static_cast<std::size_t>(extent) <= kMostBytes / step) return;
@@ -107,7 +107,8 @@ inline void checkUsable(const char* call, const GridOperand& grid) {
     checkPitch("plane pitch", grid.extents.z, grid.planePitch,
                grid.rowEnd(grid.height() - 1) - grid.rowStart(0));
   }
-  checkUsable(call, Operand{grid.name.c_str(), grid.start, grid.rowBytes(), grid.alignment});
+  checkUsable(call, Operand{grid.name.c_str(), grid.start, grid.rowBytes(), grid.alignment},
+              stream);
 }
 
 /// Compares rows, since the parts of one array interleave without overlapping.

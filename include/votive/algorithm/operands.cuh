@@ -33,7 +33,7 @@ Operand operandOf(const char* name, Span<T> span) {
   return {name, span.data(), span.size() * sizeof(T), alignof(T)};
 }
 
-inline void checkUsable(const char* call, const Operand& operand) {
+inline void checkUsable(const char* call, const Operand& operand, cudaStream_t stream = nullptr) {
   if (operand.bytes == 0) return;
   const auto refuse = [&](const std::string& cause) {
     throw Error(call, "`" + std::string(operand.name) + "` " + cause);
@@ -42,7 +42,8 @@ inline void checkUsable(const char* call, const Operand& operand) {
   if (reinterpret_cast<std::uintptr_t>(operand.start) % operand.alignment != 0) {
     refuse("is not aligned to " + std::to_string(operand.alignment) + " bytes, as its type needs");
   }
-  if (!kernelsMayReach(call, operand.start)) {
+  // What a graph allocates is not mapped until it runs, and may look like the host's until then.
+  if (!kernelsMayReach(call, operand.start) && !isCapturing(call, stream)) {
     refuse("is host memory that kernels cannot reach. Copy it to the device first");
   }
 }

@@ -14,10 +14,10 @@ inline constexpr const char* kStencil = "votive::stencil";
 
 /// `beyond` is how far outside the view the input is read.
 inline void checkStencilInput(const GridOperand& in, bool centre, Offset beyond,
-                              const GridOperand& out) {
+                              const GridOperand& out, cudaStream_t stream) {
   checkExtents(kStencil, in, out);
   if (out.empty()) return;
-  checkUsable(kStencil, in);
+  checkUsable(kStencil, in, stream);
   const GridOperand read = in.grown(beyond);
   if ((in.rank >= 2 && read.rowBytes() > in.pitch) ||
       (in.rank == 3 && read.rowEnd(read.height() - 1) - read.rowStart(0) > in.planePitch)) {
@@ -34,7 +34,7 @@ inline void checkStencilInput(const GridOperand& in, bool centre, Offset beyond,
 }
 
 template <class Radius, class Border, class Out, int Rank, class... Fields>
-void checkStencil(PitchedSpan<Out, Rank> out, const Fields&... fields) {
+void checkStencil(PitchedSpan<Out, Rank> out, cudaStream_t stream, const Fields&... fields) {
   static_assert(((Fields::kRank == Rank) && ...),
                 "A stencil's inputs have its output's dimensions.");
   using R = Reach<Rank, Radius>;
@@ -43,14 +43,14 @@ void checkStencil(PitchedSpan<Out, Rank> out, const Fields&... fields) {
 
   const GridOperand written = gridOperandOf("out", out);
   checkExtents(kStencil, written, written);
-  if (!out.empty()) checkUsable(kStencil, written);
+  if (!out.empty()) checkUsable(kStencil, written, stream);
 
   int number = 0;
   const auto name = [&] {
     return sizeof...(Fields) == 1 ? "in" : "input " + std::to_string(++number);
   };
   (checkStencilInput(gridOperandOf(name(), fields.view), Fields::kCentre,
-                     Fields::kCentre ? Offset{} : ghosts, written),
+                     Fields::kCentre ? Offset{} : ghosts, written, stream),
    ...);
 }
 
@@ -117,7 +117,7 @@ void stencil(const In& in, PitchedSpan<Out, Rank> out, Radius /*radius*/, Border
              Functor functor, detail::AnyStream stream = {}) {
   static_assert(!std::is_const_v<Out>, "A stencil's output is not const.");
   const auto run = [&](const auto&... fields) {
-    detail::checkStencil<Radius, Border>(out, fields...);
+    detail::checkStencil<Radius, Border>(out, stream.handle, fields...);
     if (out.empty()) return;
     using Kernel = detail::StencilPlan<Shape, Out, Rank, Radius, std::decay_t<decltype(fields)>...>;
     detail::launchStencil<Kernel>(out, border, functor, stream.handle, fields...);
