@@ -18,7 +18,7 @@ struct UnionResults {
 };
 
 /// Barriers follow CUB's calls, as CUB asks, and the last read of the tile.
-__global__ void shareScratch(UnionResults* results, Grid row) {
+static __global__ void shareScratch(UnionResults* results, Grid row) {
   using Tile = votive::TileLoader<int, 2, votive::Radius<1>, votive::TileShape<kUnionThreads, 1>>;
   using Scan = cub::BlockScan<int, kUnionThreads>;
   using Reduce = cub::BlockReduce<int, kUnionThreads>;

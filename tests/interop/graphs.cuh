@@ -73,7 +73,7 @@ inline Work filtering(const char* name, std::size_t width) {
           }};
 }
 
-__global__ void addReversed(votive::Span<const int> in, votive::Span<int> out) {
+static __global__ void addReversed(votive::Span<const int> in, votive::Span<int> out) {
   int* const staged = votive::dynamicShared<int>();
   staged[threadIdx.x] = in[threadIdx.x];
   __syncthreads();

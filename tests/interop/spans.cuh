@@ -109,7 +109,7 @@ TEST(Mdspans, NameWhatTheOtherSideCannotExpress) {
   EXPECT_TRUE(contains(refusalOf([&] { votive::toMdspan(Grid(cells, {-1, 2})); }), "negative"));
 }
 
-__global__ void markCorner(cuda::std::span<int> cells) {
+static __global__ void markCorner(cuda::std::span<int> cells) {
   const auto matrix = votive::toMdspan(Grid::over(cells, {3, 2}));
   matrix(1, 0) = 7;
   const cuda::std::span<int> row = votive::toSpan(votive::toPitchedSpan(matrix)).subspan(0, 3);

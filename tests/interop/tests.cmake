@@ -1,11 +1,13 @@
-if(VOTIVE_SANITIZE)
+# CUB and Thrust make this slow to compile, so the sanitizers and the sm50 preset go without it.
+if(VOTIVE_SANITIZE OR (VOTIVE_BACKEND STREQUAL "cuda" AND CMAKE_CUDA_FLAGS MATCHES "compute_50"))
   return()
 endif()
 
 votive_add_tests(interop SOURCES interop/interop_test.cu)
-
-# What PyTorch gives nvcc for every extension.
-if(VOTIVE_BACKEND STREQUAL "cuda")
+if(VOTIVE_BACKEND STREQUAL "sim")
+  target_compile_options(interop_sim PRIVATE -O0)
+else()
+  # What PyTorch gives nvcc for every extension.
   target_compile_options(interop_cuda PRIVATE --expt-relaxed-constexpr -Xcompiler=-fPIC)
   target_compile_definitions(interop_cuda PRIVATE __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__
                              __CUDA_NO_BFLOAT16_CONVERSIONS__ __CUDA_NO_HALF2_OPERATORS__)

@@ -2,6 +2,10 @@
 // slow to compile. What cannot be converted throws std::invalid_argument, or stops the kernel.
 #pragma once
 
+#if defined(VOTIVE_SIMULATOR)
+#error "The simulator has no cuda::std::mdspan, whose headers bring in CUDA's own: use fromStrides."
+#endif
+
 #include <cuda/std/array>
 #include <cuda/std/mdspan>
 #include <votive/core/pitched_span.cuh>
