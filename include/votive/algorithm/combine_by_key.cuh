@@ -19,6 +19,13 @@ struct CombineOptions {
   /// A counter in device memory, to which the number of keys outside the table is added. Without
   /// one, such a key stops the kernel with a message.
   unsigned long long* rejected = nullptr;
+
+  /// These options on another stream, which may also be a `cuda::stream_ref`.
+  [[nodiscard]] CombineOptions on(detail::AnyStream other) const {
+    CombineOptions options = *this;
+    options.stream = other.handle;
+    return options;
+  }
 };
 
 namespace detail {

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <string>
-#include <type_traits>
 #include <votive/core/span.cuh>
 #include <votive/runtime/backend.cuh>
 #include <votive/runtime/error.cuh>
@@ -11,13 +10,13 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The elements of anything with data() and size(). Thrust's data() wraps its pointer in a class.
+/// The elements of anything with data() and size().
 template <class Range>
 auto spanOf(Range& range) {
-  if constexpr (std::is_pointer_v<decltype(range.data())>) {
-    return Span(range.data(), range.size());
-  } else {
+  if constexpr (kIsDeviceVector<Range>) {
     return Span(range.data().get(), range.size());
+  } else {
+    return Span(range.data(), range.size());
   }
 }
 
@@ -34,7 +33,7 @@ Operand operandOf(const char* name, Span<T> span) {
   return {name, span.data(), span.size() * sizeof(T), alignof(T)};
 }
 
-inline void checkUsable(const char* call, const Operand& operand) {
+inline void checkUsable(const char* call, const Operand& operand, cudaStream_t stream = nullptr) {
   if (operand.bytes == 0) return;
   const auto refuse = [&](const std::string& cause) {
     throw Error(call, "`" + std::string(operand.name) + "` " + cause);
@@ -43,7 +42,8 @@ inline void checkUsable(const char* call, const Operand& operand) {
   if (reinterpret_cast<std::uintptr_t>(operand.start) % operand.alignment != 0) {
     refuse("is not aligned to " + std::to_string(operand.alignment) + " bytes, as its type needs");
   }
-  if (!kernelsMayReach(call, operand.start)) {
+  // What a graph allocates is not mapped until it runs, and may look like the host's until then.
+  if (!kernelsMayReach(call, operand.start) && !isCapturing(call, stream)) {
     refuse("is host memory that kernels cannot reach. Copy it to the device first");
   }
 }
