@@ -7,6 +7,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 inline constexpr unsigned kMostBins = 1024;
 
@@ -150,5 +151,6 @@ __global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
   }
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

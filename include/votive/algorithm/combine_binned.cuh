@@ -10,6 +10,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 struct BinnedLimits {
   std::size_t batchBytes = std::size_t{448} << 20;  ///< so that the pool keeps all scratch
@@ -173,5 +174,6 @@ bool tryCombineBinned(const Combination<Key, T, Op>& job, cudaStream_t stream,
   }
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -36,7 +36,8 @@ using TableElement = typename decltype(spanOf(std::declval<Table&>()))::element_
 template <class Key, class T, class Op>
 Combination<Key, T, Op> checkedCombination(Span<const Key> keys, Span<const T> values,
                                            Span<T> table, const Op& op, const T& identity,
-                                           unsigned long long* rejected) {
+                                           const CombineOptions& options) {
+  unsigned long long* const rejected = options.rejected;
   if (keys.size() != values.size()) {
     throw Error(kCombineByKey, "there are " + std::to_string(keys.size()) + " keys and " +
                                    std::to_string(values.size()) +
@@ -47,7 +48,7 @@ Combination<Key, T, Op> checkedCombination(Span<const Key> keys, Span<const T> v
                               operandOf("rejected", Span(rejected, rejected != nullptr ? 1 : 0))};
   constexpr std::size_t kFirstWritten = 2;
   for (std::size_t i = 0; i < std::size(operands); ++i) {
-    checkUsable(kCombineByKey, operands[i]);
+    checkUsable(kCombineByKey, operands[i], options.stream);
     for (std::size_t j = 0; j < i && i >= kFirstWritten; ++j) {
       checkApart(kCombineByKey, operands[i], operands[j]);
     }
@@ -61,6 +62,8 @@ Combination<Key, T, Op> checkedCombination(Span<const Key> keys, Span<const T> v
           op};
 }
 
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
 template <class Key, class T, class Op>
 void combineInAnyOrder(const Combination<Key, T, Op>& job, const T& identity, cudaStream_t stream) {
   if (fitsDense<T>(job.range.size)) return combineDense(job, stream);
@@ -72,7 +75,10 @@ void combineInAnyOrder(const Combination<Key, T, Op>& job, const T& identity, cu
   cached ? combineCached(job, identity, stream) : combineSorted(job, stream);
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
+
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// `table[keys[i]] = op(table[keys[i]], values[i])` for every i, in any order and grouping. `op` is
 /// associative, commutative and pure, and `op(x, identity)` is `x`. The three arrays are Spans of
@@ -95,9 +101,8 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
                 "A kernel cannot call a function by its address on the host: pass a function "
                 "object or a device lambda.");
 
-  const auto job =
-      detail::checkedCombination<Key, T, Op>(detail::spanOf(keys), detail::spanOf(values),
-                                             detail::spanOf(table), op, identity, options.rejected);
+  const auto job = detail::checkedCombination<Key, T, Op>(
+      detail::spanOf(keys), detail::spanOf(values), detail::spanOf(table), op, identity, options);
   if (job.count == 0) return;
 
   // The items of an empty table are all rejected, which needs no order.
@@ -107,5 +112,7 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
     detail::combineInAnyOrder(job, identity, options.stream);
   }
 }
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 
 VOTIVE_END_NAMESPACE

@@ -8,6 +8,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 inline constexpr unsigned kCachedThreads = 768;
 inline constexpr unsigned kCachedSlots = 2048;
@@ -74,5 +75,6 @@ void combineCached(const Combination<Key, T, Op>& job, const T& identity, cudaSt
   }
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

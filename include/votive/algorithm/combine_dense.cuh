@@ -9,6 +9,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 template <class Key, class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
@@ -55,5 +56,6 @@ void combineDense(const Combination<Key, T, Op>& job, cudaStream_t stream) {
          job, blockTables.data(), blocks);
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

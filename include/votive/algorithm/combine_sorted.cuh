@@ -10,6 +10,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 inline constexpr unsigned kSortedThreads = 256;
 
@@ -134,5 +135,6 @@ void combineSorted(const Combination<Key, T, Op>& job, cudaStream_t stream,
   }
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -36,6 +36,7 @@ struct MemoryProfile {
 };
 
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 inline constexpr const char* kProfileMemory = "votive::profileMemory";
 
@@ -108,7 +109,10 @@ class PatternRound {
   volatile Word sum_ = 0;
 };
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
+
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// Times `round(view)` on the current device: on an `ArrayView<T>` of `count` elements that copies,
 /// and on one of the type `shared`. Each gets `rounds` calls after a first that is not timed. The
@@ -146,5 +150,7 @@ MemoryProfile profileMemory(const AccessPattern& pattern = {}, int rounds = 7) {
   return profileMemory<Word>(pattern.bytes / sizeof(Word), pattern.host,
                              detail::PatternRound<Word>(pattern), rounds);
 }
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 
 VOTIVE_END_NAMESPACE

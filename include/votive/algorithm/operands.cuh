@@ -33,7 +33,7 @@ Operand operandOf(const char* name, Span<T> span) {
   return {name, span.data(), span.size() * sizeof(T), alignof(T)};
 }
 
-inline void checkUsable(const char* call, const Operand& operand, cudaStream_t stream = nullptr) {
+inline void checkUsable(const char* call, const Operand& operand, cudaStream_t stream) {
   if (operand.bytes == 0) return;
   const auto refuse = [&](const std::string& cause) {
     throw Error(call, "`" + std::string(operand.name) + "` " + cause);

@@ -16,6 +16,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// A template, so that only a program which sorts compiles the sort.
 template <class Word>
@@ -81,5 +82,6 @@ class PairSorter {
   Scratch<char> work_;
 };
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

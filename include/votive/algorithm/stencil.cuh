@@ -9,6 +9,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 inline constexpr const char* kStencil = "votive::stencil";
 
@@ -98,7 +99,10 @@ void launchStencil(PitchedSpan<typename Plan::Out, Plan::kRank> out, const Borde
   }
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
+
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// `out(x, y) = functor(window)` for every cell of a grid of 1 to 3 dimensions in device memory.
 /// `window(dx, dy)` reads a neighbour within `radius`, and `window.x()`, `.y()` and `.z()` give the
@@ -133,5 +137,7 @@ void stencil(const In& in, Out&& out, Radius radius, Border border, Functor func
              detail::AnyStream stream = {}) {
   stencil<Shape>(detail::rowOf(in), detail::rowOf(out), radius, border, functor, stream);
 }
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 
 VOTIVE_END_NAMESPACE

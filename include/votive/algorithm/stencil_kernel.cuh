@@ -10,6 +10,7 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 template <class Plan>
 struct StencilOutput {
@@ -150,5 +151,6 @@ __global__ void __launch_bounds__(kStencilThreads)
   runStencil(inner, out, border, functor, std::index_sequence_for<Fields...>{}, fields...);
 }
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -51,6 +51,8 @@ VOTIVE_HOST_DEVICE constexpr std::size_t widestAtomicBytes(int architecture) {
   return architecture >= 900 && (VOTIVE_DETAIL_NVCC == 0 || VOTIVE_DETAIL_NVCC >= 1204) ? 16 : 8;
 }
 
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
 /// The same, but in a host pass for the oldest chip that the file is compiled for.
 #if VOTIVE_DETAIL_ARCH != 0
 inline constexpr std::size_t kWidestAtomicBytesEverywhere = kWidestAtomicBytes;
@@ -61,5 +63,6 @@ inline constexpr std::size_t kWidestAtomicBytesEverywhere = widestAtomicBytes(kA
 inline constexpr std::size_t kWidestAtomicBytesEverywhere = 8;
 #endif
 
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -6,12 +6,16 @@
 
 VOTIVE_BEGIN_NAMESPACE
 
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
 /// Whether AtomicRef takes `T` on the chip being compiled for. In host code: on every chip that
 /// nvcc compiles this file for.
 template <class T>
 inline constexpr bool isLockFree =
     detail::stl::is_trivially_copyable_v<T> && alignof(T) == sizeof(T) &&
     detail::isAtomicSize(sizeof(T), detail::kWidestAtomicBytesEverywhere);
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 
 /// Lock-free atomic access to an object in shared or global memory, from any code. The object has
 /// 1, 2, 4 or 8 bytes, or 16 from sm_90 on, and is aligned to its size. LockedRef takes any other.
