@@ -1,7 +1,7 @@
 // One resident block: its threads, and what they wait for.
 #pragma once
 
-#include <atomic>
+#include <array>
 #include <csignal>
 #include <cstdint>
 #include <exception>
@@ -39,15 +39,13 @@ class Block {
   }
 
   /// The block whose thread is calling, or null in host code.
-  static Block*& active() {
+  VOTIVE_DETAIL_HOT static Block*& active() {
     static thread_local Block* block = nullptr;
     return block;
   }
 
-  static Block& current() {
-    if (active() == nullptr) {
-      throw std::logic_error("votive: device code was called from the host; use votive::launch");
-    }
+  VOTIVE_DETAIL_HOT static Block& current() {
+    if (active() == nullptr) throwOutsideKernel();
     return *active();
   }
 
@@ -60,6 +58,7 @@ class Block {
       threads_[rank] = {threads_[rank].fiber, coordinatesOf(rank, launch_.kernel.block), rank};
     }
     unfinished_ = threads_.size();
+    for (Lanes& lanes : lanes_) lanes = {};
     resumeAll();
     started_ = false;
     for (SharedLine& line : shared_) {
@@ -94,7 +93,7 @@ class Block {
   }
 
   /// Scheduling points passed so far. The only call that is safe while the block runs.
-  std::uint64_t steps() const { return steps_.load(std::memory_order_relaxed); }
+  std::uint64_t steps() const { return __atomic_load_n(&steps_, __ATOMIC_RELAXED); }
 
   // --- For the running thread ---
 
@@ -102,13 +101,13 @@ class Block {
   /// below but `preempt` and `fail` need one.
   class Uninterrupted {
    public:
-    explicit Uninterrupted(Block& block = current())
+    VOTIVE_DETAIL_STEP explicit Uninterrupted(Block& block = current())
         : block_(block), before_(block.setInKernel(false)) {}
     Uninterrupted(const Uninterrupted&) = delete;
     Uninterrupted& operator=(const Uninterrupted&) = delete;
-    ~Uninterrupted() { block_.setInKernel(before_); }
+    VOTIVE_DETAIL_STEP ~Uninterrupted() { block_.setInKernel(before_); }
 
-    Block* operator->() const { return &block_; }
+    VOTIVE_DETAIL_HOT Block* operator->() const { return &block_; }
 
    private:
     Block& block_;
@@ -117,12 +116,12 @@ class Block {
 
   Launch& launch() { return launch_; }
   Races& races() { return races_; }
-  Thread& thread() { return *running_; }
-  Warp warp() { return Warp::of(threads_, running_->warp()); }
+  VOTIVE_DETAIL_HOT Thread& thread() { return *running_; }
+  VOTIVE_DETAIL_HOT Warp warp() { return scheduler_.warp(running_->warp()); }
   void* dynamicShared() { return shared_.data(); }
 
   /// Lets any thread run next, this one included.
-  void yield(const Call& call) {
+  VOTIVE_DETAIL_STEP void yield(const Call& call) {
     running_->call = call;
     scheduler_.proceed(*running_);
     leave();
@@ -143,16 +142,13 @@ class Block {
   };
 
   /// Waits for every unfinished thread of the block, and counts their votes.
-  Tally barrier(const Call& call, bool vote) {
+  VOTIVE_DETAIL_STEP Tally barrier(const Call& call, bool vote) {
     if (mutationAt(call.site) == Mutation::removed) {
       const auto all = static_cast<unsigned>(threads_.size());
       return {all, all};
     }
     if (arrived_.threads == 0) barrierCall_ = call;
-    if (!(call == barrierCall_)) {
-      fail("reached " + describe(call) + " while others of its block wait at " +
-           describe(barrierCall_) + "; all threads of a block must reach the same barrier");
-    }
+    if (!(call == barrierCall_)) failAtOtherBarrier(call);
     running_->call = call;
     suspend(Thread::State::atBarrier);
     ++arrived_.threads;
@@ -163,14 +159,12 @@ class Block {
   }
 
   /// Waits for the unfinished lanes in the request's mask, and returns this lane's answer.
-  std::uint64_t meet(const Call& call, const WarpRequest& request) {
-    if ((request.mask & running_->bit()) == 0) {
-      fail("called " + describe(call) + " with the mask " + describeMask(request.mask) +
-           ", which leaves out its own lane");
-    }
+  VOTIVE_DETAIL_STEP std::uint64_t meet(const Call& call, const WarpRequest& request) {
+    if ((request.mask & running_->bit()) == 0) failOutsideMask(call, request.mask);
     running_->call = call;
     running_->request = request;
     suspend(Thread::State::atWarpIntrinsic);
+    lanes_[running_->warp()].meeting |= running_->bit();
     closeMeeting(*running_);
     leave();
     return running_->answer;
@@ -187,10 +181,30 @@ class Block {
     std::array<std::uint64_t, 16> words;
   };
 
+  /// Those of one warp that are in each of two states.
+  struct Lanes {
+    unsigned meeting;
+    unsigned finished;
+  };
+
   [[noreturn]] void fail(const Thread& culprit, const std::string& cause) {
     failure_ = "block " + describe(index_) + ", thread " + describe(culprit.index) + ": " + cause;
     running_->fiber->switchTo(home_);
     std::terminate();
+  }
+
+  [[noreturn, gnu::cold]] static void throwOutsideKernel() {
+      throw std::logic_error("votive: device code was called from the host; use votive::launch");
+  }
+
+  [[noreturn, gnu::cold]] void failAtOtherBarrier(const Call& call) {
+      fail("reached " + describe(call) + " while others of its block wait at " +
+           describe(barrierCall_) + "; all threads of a block must reach the same barrier");
+  }
+
+  [[noreturn, gnu::cold]] void failOutsideMask(const Call& call, unsigned mask) {
+      fail("called " + describe(call) + " with the mask " + describeMask(mask) +
+           ", which leaves out its own lane");
   }
 
   static void fiberMain() {
@@ -222,6 +236,7 @@ class Block {
 
   void finishThread() {
     suspend(Thread::State::finished);
+    lanes_[running_->warp()].finished |= running_->bit();
     --unfinished_;
     ++launch_.progress.finishedThreads;
     launch_.progress.advance();
@@ -234,7 +249,7 @@ class Block {
   }
 
   /// Returns the setting before.
-  VOTIVE_DETAIL_UNWATCHED bool setInKernel(bool inKernel) {
+  VOTIVE_DETAIL_UNWATCHED VOTIVE_DETAIL_HOT bool setInKernel(bool inKernel) {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     const bool before = inKernel_ != 0;
     inKernel_ = inKernel ? 1 : 0;
@@ -243,13 +258,13 @@ class Block {
     return before;
   }
 
-  void suspend(Thread::State state) {
+  VOTIVE_DETAIL_HOT void suspend(Thread::State state) {
     running_->state = state;
     running_->polled = false;
     scheduler_.suspend(*running_);
   }
 
-  void resume(Warp warp, unsigned lanes) {
+  VOTIVE_DETAIL_STEP void resume(Warp warp, unsigned lanes) {
     for (unsigned left = lanes; left != 0; left &= left - 1) {
       warp.lowest(left).state = Thread::State::runnable;
     }
@@ -257,9 +272,9 @@ class Block {
   }
 
   void resumeAll() {
-    for (unsigned index = 0; index * warpSize < threads_.size(); ++index) {
-      const Warp warp = Warp::of(threads_, index);
-      resume(warp, warp.lanesWhere([](const Thread& lane) { return !lane.finished(); }));
+    for (unsigned index = 0; index < scheduler_.warps(); ++index) {
+      const Warp warp = scheduler_.warp(index);
+      resume(warp, warp.lanes() & ~lanes_[index].finished);
     }
   }
 
@@ -268,7 +283,7 @@ class Block {
     fail(absent, "ended without reaching " + describe(call) + ", where others count on it");
   }
 
-  void openBarrier() {
+  VOTIVE_DETAIL_STEP void openBarrier() {
     if (arrived_.threads == 0 || arrived_.threads != unfinished_) return;
     if (unfinished_ != threads_.size()) {
       noteAbsence(*std::find_if(threads_.begin(), threads_.end(), std::mem_fn(&Thread::finished)),
@@ -282,23 +297,20 @@ class Block {
   }
 
   /// Releases the lanes that `waiter` waits with, if none of them is missing.
-  void closeMeeting(const Thread& waiter) {
+  VOTIVE_DETAIL_STEP void closeMeeting(const Thread& waiter) {
     const WarpRequest& request = waiter.request;
     const Warp mates = warp();
     const unsigned named = request.mask & mates.lanes();
-    const auto present = [&](const Thread& mate) {
-      return mate.state == Thread::State::atWarpIntrinsic && mate.request.mask == request.mask &&
-             (scheduler_.lockStep() ? mate.call == waiter.call
-                                    : mate.call.sameIntrinsic(waiter.call));
-    };
-    unsigned lanes = 0;
-    // From the top, because lock-step lanes arrive from the bottom.
-    for (unsigned left = named; left != 0; left &= ~mates.highest(left).bit()) {
-      const Thread& mate = mates.highest(left);
-      if (mate.finished()) continue;
-      if (!present(mate)) return;
-      lanes |= mate.bit();
+    Lanes& known = lanes_[waiter.warp()];
+    const unsigned lanes = named & ~known.finished;
+    if ((lanes & ~known.meeting) != 0) return;
+    for (unsigned left = lanes; left != 0; left &= left - 1) {
+      const Thread& mate = mates.lowest(left);
+      const bool sameCall = scheduler_.lockStep() ? mate.call == waiter.call
+                                    : mate.call.sameIntrinsic(waiter.call);
+      if (!sameCall || mate.request.mask != request.mask) return;
     }
+    known.meeting &= ~lanes;
     if (lanes != named) noteAbsence(mates.lowest(named & ~lanes), waiter.call);
 
     const Meeting meeting(mates, lanes, launch_.random.bits());
@@ -310,19 +322,19 @@ class Block {
     resume(mates, lanes);
   }
 
-  Context& pickNext() {
+  VOTIVE_DETAIL_HOT Context& pickNext() {
     Thread* const next = scheduler_.pick(stepsLeft_ != 0);
     if (next == nullptr) return home_;
     --stepsLeft_;
     ++launch_.progress.clock;
-    steps_.store(steps() + 1, std::memory_order_relaxed);
+    __atomic_store_n(&steps_, steps_ + 1, __ATOMIC_RELAXED);
     running_ = next;
     threadIdx = next->index;
     return *next->fiber;
   }
 
   /// Hands the processor on, and returns when this thread is picked again.
-  void leave() {
+  VOTIVE_DETAIL_STEP void leave() {
     Context& self = *running_->fiber;
     Context& next = pickNext();
     if (&next != &self) self.switchTo(next);
@@ -331,6 +343,7 @@ class Block {
   Launch& launch_;
   uint3 index_{};
   std::vector<Thread> threads_;
+  Lanes lanes_[kMostWarps]{};
   std::vector<SharedLine> shared_;
   Scheduler scheduler_;
   Races races_;
@@ -341,7 +354,7 @@ class Block {
   bool started_ = false;
   std::size_t unfinished_ = 0;
   std::uint64_t stepsLeft_ = 0;
-  std::atomic<std::uint64_t> steps_{0};
+  std::uint64_t steps_ = 0;
   volatile std::sig_atomic_t inKernel_ = 0;
 
   Call barrierCall_;

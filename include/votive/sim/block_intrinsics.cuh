@@ -11,12 +11,12 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-inline Block::Tally barrier(const Call& call, int predicate) {
+VOTIVE_DETAIL_STEP inline Block::Tally barrier(const Call& call, int predicate) {
   return Block::Uninterrupted()->barrier(call, predicate != 0);
 }
 
 /// An intrinsic inside a scoped operation takes the line of that.
-inline Call attribute(Call call, const Thread& thread) {
+VOTIVE_DETAIL_STEP inline Call attribute(Call call, const Thread& thread) {
   if (thread.caller != nullptr) call.site = *thread.caller;
   return call;
 }

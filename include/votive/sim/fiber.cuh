@@ -22,7 +22,7 @@ class Context {
   ~Context() = default;
 
   /// Call it with memory unwatched, which is also how a new fiber starts.
-  VOTIVE_DETAIL_UNWATCHED void switchTo(Context& next) {
+  VOTIVE_DETAIL_UNWATCHED VOTIVE_DETAIL_STEP void switchTo(Context& next) {
     if constexpr (kAddressSanitizer) {
       next.previous_ = this;
       __sanitizer_start_switch_fiber(&fakeStack_, next.stack_, next.stackBytes_);
@@ -36,7 +36,7 @@ class Context {
   }
 
   /// Ends a switch. A new fiber's entry calls it first.
-  void arrive() {
+  VOTIVE_DETAIL_HOT void arrive() {
     if constexpr (kAddressSanitizer) {
       __sanitizer_finish_switch_fiber(fakeStack_, &previous_->stack_, &previous_->stackBytes_);
     }

@@ -54,17 +54,19 @@ void showAccess([[maybe_unused]] const T* address, [[maybe_unused]] bool writes,
   }
 }
 
+[[noreturn, gnu::cold]] inline void failMisaligned(const Call& call, std::size_t bytes) {
+  Block::current().fail("called " + describe(call) + " on an address that is not a multiple of " +
+                   std::to_string(bytes));
+}
+
 /// One access to memory, from construction until `changed` or `polled`. Other threads may run just
 /// before it and just after it.
 template <class T>
 class MemoryStep {
  public:
-  MemoryStep(const Call& call, const T* address, bool weak = false)
+  VOTIVE_DETAIL_STEP MemoryStep(const Call& call, const T* address, bool weak = false)
       : thread_(block_->thread()), call_(attribute(call, thread_)), address_(address), weak_(weak) {
-    if (reinterpret_cast<std::uintptr_t>(address) % sizeof(T) != 0) {
-      block_->fail("called " + describe(call_) + " on an address that is not a multiple of " +
-                   std::to_string(sizeof(T)));
-    }
+    if (reinterpret_cast<std::uintptr_t>(address) % sizeof(T) != 0) failMisaligned(call_, sizeof(T));
     block_->yield(call_);
   }
 
@@ -80,7 +82,7 @@ class MemoryStep {
     block_->races().wrote(thread_, address_);
   }
 
-  void changed() {
+  VOTIVE_DETAIL_STEP void changed() {
     thread_.polled = false;
     block_->launch().progress.advance();
     block_->yield(call_);

@@ -40,7 +40,7 @@ inline Mutation mutationAt(SourceLine site) {
 
 #else
 
-inline Mutation mutationAt(SourceLine /*site*/) { return Mutation::none; }
+VOTIVE_DETAIL_HOT inline Mutation mutationAt(SourceLine /*site*/) { return Mutation::none; }
 
 #endif
 

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <votive/config.cuh>
+#include <votive/sim/sanitizers.cuh>
 
 #if defined(__LP64__) && (defined(__x86_64__) || defined(__aarch64__)) && \
     !defined(VOTIVE_SIM_UCONTEXT)
@@ -76,7 +76,7 @@ class Registers {
     top_ = frame;
   }
 
-  __attribute__((no_sanitize("thread"))) void switchTo(Registers& next) {
+  VOTIVE_DETAIL_UNWATCHED VOTIVE_DETAIL_HOT void switchTo(Registers& next) {
     votiveSwitchStack(&top_, next.top_);
   }
 

@@ -26,6 +26,15 @@
 /// For a function that starts or stops the watch on memory, or changes fibers.
 #define VOTIVE_DETAIL_UNWATCHED __attribute__((no_sanitize("thread")))
 
+/// A STEP is scheduling that runs millions of times and touches none of a kernel's memory, and HOT
+/// marks its parts. Sanitizers would make it several times slower, so they check it only on request.
+#if defined(VOTIVE_SIM_SANITIZE_SCHEDULER)
+#define VOTIVE_DETAIL_STEP
+#else
+#define VOTIVE_DETAIL_STEP __attribute__((no_sanitize("address", "thread", "undefined")))
+#endif
+#define VOTIVE_DETAIL_HOT VOTIVE_DETAIL_STEP __attribute__((always_inline))
+
 // Declared here because not every installation has the sanitizers' headers, and none has them all.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {

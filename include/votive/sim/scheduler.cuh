@@ -16,18 +16,18 @@ namespace detail::simulator {
 class Scheduler {
  public:
   Scheduler(std::vector<Thread>& threads, bool lockStep, Random& random, const Progress& progress)
-      : threads_(threads),
+      : threads_(threads.data()),
+        threadCount_(static_cast<unsigned>(threads.size())),
+        lockStep_(lockStep),
         random_(random),
-        progress_(progress),
-        readyInWarp_((threads.size() + warpSize - 1) / warpSize),
-        lockStepWarps_(lockStep ? readyInWarp_.size() : 0) {
-    ready_.reserve(threads.size());
-  }
+        progress_(progress) {}
 
-  bool lockStep() const { return !lockStepWarps_.empty(); }
+  VOTIVE_DETAIL_HOT bool lockStep() const { return lockStep_; }
+  VOTIVE_DETAIL_HOT unsigned warps() const { return (threadCount_ + warpSize - 1) / warpSize; }
+  VOTIVE_DETAIL_HOT Warp warp(unsigned index) const { return Warp::of(threads_, threadCount_, index); }
 
   /// Lets `lanes` of `warp` go on, from one place.
-  void resume(Warp warp, unsigned lanes) {
+  VOTIVE_DETAIL_STEP void resume(Warp warp, unsigned lanes) {
     if (lanes == 0) return;
     if (lockStep()) {
       lockStepWarps_[warp.index()].join(lanes);
@@ -38,12 +38,12 @@ class Scheduler {
   }
 
   /// The running thread has taken a step, and can take another.
-  void proceed(Thread& thread) {
+  VOTIVE_DETAIL_HOT void proceed(Thread& thread) {
     if (!lockStep()) offer(thread);
   }
 
   /// The running thread waits for others, or has ended.
-  void suspend(const Thread& thread) {
+  VOTIVE_DETAIL_HOT void suspend(const Thread& thread) {
     if (lockStep()) lockStepWarps_[thread.warp()].drop(thread);
   }
 
@@ -53,27 +53,26 @@ class Scheduler {
   }
 
   /// Ends the running thread's step, and picks the next if `more` and there is one.
-  Thread* pick(bool more) {
-    if (Thread* last = std::exchange(picked_, nullptr); last != nullptr && lockStep()) {
-      offerLane(Warp::of(threads_, last->warp()));
-    }
-    if (!more || ready_.empty()) return nullptr;
+  VOTIVE_DETAIL_HOT Thread* pick(bool more) {
+    if (lockStep() && picked_ != nullptr) offerLane(warp(picked_->warp()));
+    picked_ = nullptr;
+    if (!more || !hasReady()) return nullptr;
 
-    std::size_t pick = random_.below(ready_.size());
-    const auto lags = [&] { return ready_[pick]->warp() == laggard_; };
-    if (lags() && readyInWarp_[laggard_] != ready_.size()) {
-      for (int redraw = 0; redraw < kRedraws && lags(); ++redraw)
-        pick = random_.below(ready_.size());
+    std::size_t pick = random_.below(readyCount_);
+    if (lags(pick) && readyInWarp_[laggard_] != readyCount_) {
+      for (int redraw = 0; redraw < kRedraws && lags(pick); ++redraw) {
+        pick = random_.below(readyCount_);
+      }
     }
-    picked_ = std::exchange(ready_[pick], ready_.back());
-    ready_.pop_back();
+    picked_ = &threads_[ready_[pick]];
+    ready_[pick] = ready_[--readyCount_];
     --readyInWarp_[picked_->warp()];
     return picked_;
   }
 
   /// Even odds keep warps within a step or two of each other, which hides a missing barrier. So
   /// half of the time one warp is held back.
-  void pickLaggard() { laggard_ = random_.below(2 * readyInWarp_.size()); }
+  void pickLaggard() { laggard_ = random_.below(std::size_t{2} * warps()); }
 
   void wakeSleepers() {
     while (nextAlarm() <= progress_.clock) {
@@ -85,10 +84,16 @@ class Scheduler {
   }
 
   std::uint64_t nextAlarm() const { return asleep_.empty() ? kNever : asleep_.front()->alarm; }
-  bool hasReady() const { return !ready_.empty(); }
-  bool stuck() const { return ready_.empty() && asleep_.empty(); }
-  bool readyOnlySpin() const { return onlySpin(ready_); }
-  bool allOnlySpin() const { return onlySpin(ready_) && onlySpin(asleep_); }
+  VOTIVE_DETAIL_HOT bool hasReady() const { return readyCount_ != 0; }
+  bool stuck() const { return !hasReady() && asleep_.empty(); }
+
+  bool readyOnlySpin() const {
+    return std::all_of(ready_, ready_ + readyCount_, [&](unsigned rank) { return spins(threads_[rank]); });
+  }
+
+  bool allOnlySpin() const {
+    return readyOnlySpin() && std::all_of(asleep_.begin(), asleep_.end(), [&](const Thread* thread) { return spins(*thread); });
+  }
 
   static constexpr std::uint64_t kNever = ~std::uint64_t{0};
 
@@ -99,33 +104,36 @@ class Scheduler {
     return std::pair(a->alarm, a->rank) > std::pair(b->alarm, b->rank);
   }
 
-  bool onlySpin(const std::vector<Thread*>& threads) const {
-    return std::all_of(threads.begin(), threads.end(),
-                       [&](const Thread* thread) { return thread->spinEpoch == progress_.epoch; });
+  bool spins(const Thread& thread) const { return thread.spinEpoch == progress_.epoch; }
+  VOTIVE_DETAIL_HOT bool lags(std::size_t place) const { return ready_[place] / warpSize == laggard_; }
+
+  VOTIVE_DETAIL_HOT void offer(Thread& thread) {
+    if (thread.alarm > progress_.clock) return putToSleep(thread);
+    ready_[readyCount_++] = thread.rank;
+    ++readyInWarp_[thread.warp()];
   }
 
-  void offer(Thread& thread) {
-    if (thread.alarm > progress_.clock) {
-      asleep_.push_back(&thread);
-      std::push_heap(asleep_.begin(), asleep_.end(), wakesLater);
-    } else {
-      ready_.push_back(&thread);
-      ++readyInWarp_[thread.warp()];
-    }
+  void putToSleep(Thread& thread) {
+    asleep_.push_back(&thread);
+    std::push_heap(asleep_.begin(), asleep_.end(), wakesLater);
   }
 
   void offerLane(Warp warp) {
     if (Thread* lane = lockStepWarps_[warp.index()].next(warp, random_)) offer(*lane);
   }
 
-  std::vector<Thread>& threads_;
+  Thread* threads_;
+  unsigned threadCount_;
+  bool lockStep_;
   Random& random_;
   const Progress& progress_;
 
-  std::vector<Thread*> ready_;
+  // Plain arrays, because an unoptimised build would call a function for each access to any other.
+  unsigned ready_[kMostThreads]{};  // ranks
+  unsigned readyCount_ = 0;
+  unsigned readyInWarp_[kMostWarps]{};
+  LockStepWarp lockStepWarps_[kMostWarps];
   std::vector<Thread*> asleep_;  // a heap
-  std::vector<std::size_t> readyInWarp_;
-  std::vector<LockStepWarp> lockStepWarps_;
   Thread* picked_ = nullptr;
   std::size_t laggard_ = 0;
 };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -31,7 +30,7 @@ struct SourceLine {
   SourceLine(const char* path = __builtin_FILE(), int number = __builtin_LINE())
       : file(path), line(number) {}
 
-  bool operator==(const SourceLine& other) const {
+  VOTIVE_DETAIL_HOT bool operator==(const SourceLine& other) const {
     return line == other.line && (file == other.file || std::strcmp(file, other.file) == 0);
   }
 };
@@ -42,11 +41,11 @@ struct Call {
   SourceLine site;
   const void* instantiation = nullptr;  ///< tells apart the copies of one line in a template
 
-  bool sameIntrinsic(const Call& other) const {
+  VOTIVE_DETAIL_HOT bool sameIntrinsic(const Call& other) const {
     return name == other.name || std::strcmp(name, other.name) == 0;
   }
 
-  bool operator==(const Call& other) const {
+  VOTIVE_DETAIL_HOT bool operator==(const Call& other) const {
     return site == other.site && instantiation == other.instantiation && sameIntrinsic(other);
   }
 };
@@ -61,6 +60,9 @@ struct WarpRequest {
   std::uint64_t (*answer)(const Meeting&, unsigned source) = nullptr;
   bool ordersMemory = false;
 };
+
+inline constexpr unsigned kMostThreads = 1024;  ///< in a block
+inline constexpr unsigned kMostWarps = kMostThreads / warpSize;
 
 struct Thread {
   enum class State { runnable, atBarrier, atWarpIntrinsic, finished };
@@ -87,10 +89,10 @@ struct Thread {
   std::uint64_t wordsRead = 0;  ///< what its next fence acquires; see Races
   bool racesOnPurpose = false;
 
-  unsigned warp() const { return rank / warpSize; }
-  unsigned lane() const { return rank % warpSize; }
-  unsigned bit() const { return 1U << lane(); }
-  bool finished() const { return state == State::finished; }
+  VOTIVE_DETAIL_HOT unsigned warp() const { return rank / warpSize; }
+  VOTIVE_DETAIL_HOT unsigned lane() const { return rank % warpSize; }
+  VOTIVE_DETAIL_HOT unsigned bit() const { return 1U << lane(); }
+  VOTIVE_DETAIL_HOT bool finished() const { return state == State::finished; }
 };
 
 /// 32 threads, or fewer at the end of a block.
@@ -98,17 +100,17 @@ struct Warp {
   Thread* first;
   Thread* last;
 
-  static Warp of(std::vector<Thread>& threads, std::size_t index) {
-    return {&threads[index * warpSize],
-            threads.data() + std::min((index + 1) * warpSize, threads.size())};
+  /// The warp at `index` in a block of `count` threads.
+  VOTIVE_DETAIL_HOT static Warp of(Thread* threads, unsigned count, unsigned index) {
+    const unsigned end = (index + 1) * warpSize;
+    return {threads + (end - warpSize), threads + (end < count ? end : count)};
   }
 
   Thread* begin() const { return first; }
   Thread* end() const { return last; }
-  unsigned index() const { return first->warp(); }
-  unsigned lanes() const { return ~0U >> (warpSize - (last - first)); }
-  Thread& lowest(unsigned among) const { return first[__builtin_ctz(among)]; }
-  Thread& highest(unsigned among) const { return first[31 - __builtin_clz(among)]; }
+  VOTIVE_DETAIL_HOT unsigned index() const { return first->warp(); }
+  VOTIVE_DETAIL_HOT unsigned lanes() const { return ~0U >> (warpSize - (last - first)); }
+  VOTIVE_DETAIL_HOT Thread& lowest(unsigned among) const { return first[__builtin_ctz(among)]; }
 
   template <class Test>
   unsigned lanesWhere(Test test) const {
@@ -122,11 +124,11 @@ struct Warp {
 struct Meeting {
   unsigned lanes;
   unsigned votes = 0;  ///< those that brought anything but 0
-  std::array<std::uint64_t, warpSize> values;
+  std::uint64_t values[warpSize];
 
   /// A lane that is not there yields `garbage`, as it may on a GPU.
-  Meeting(Warp warp, unsigned present, std::uint64_t garbage) : lanes(present) {
-    values.fill(garbage);
+  VOTIVE_DETAIL_HOT Meeting(Warp warp, unsigned present, std::uint64_t garbage) : lanes(present) {
+    for (std::uint64_t& value : values) value = garbage;
     for (; present != 0; present &= present - 1) {
       const Thread& thread = warp.lowest(present);
       values[thread.lane()] = thread.request.value;

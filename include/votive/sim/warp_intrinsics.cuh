@@ -12,7 +12,7 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-inline unsigned currentLane() { return Block::Uninterrupted()->thread().lane(); }
+VOTIVE_DETAIL_STEP inline unsigned currentLane() { return Block::Uninterrupted()->thread().lane(); }
 
 template <class Test>
 unsigned lanesWhere(const Meeting& meeting, Test test) {
@@ -23,7 +23,7 @@ unsigned lanesWhere(const Meeting& meeting, Test test) {
   return lanes;
 }
 
-inline unsigned ballot(Call call, unsigned mask, bool vote) {
+VOTIVE_DETAIL_STEP inline unsigned ballot(const Call& call, unsigned mask, bool vote) {
   const auto answer = [](const Meeting& meeting, unsigned) -> std::uint64_t {
     return meeting.votes;
   };
@@ -37,7 +37,7 @@ struct Match {
 };
 
 template <class T>
-Match match(Call call, unsigned mask, T value) {
+Match match(const Call& call, unsigned mask, T value) {
   const auto answer = [](const Meeting& meeting, unsigned self) {
     const auto same = [&](std::uint64_t other) { return other == meeting.values[self]; };
     return reuseBytes<std::uint64_t>(Match{lanesWhere(meeting, same), meeting.lanes});
@@ -46,13 +46,17 @@ Match match(Call call, unsigned mask, T value) {
   return reuseBytes<Match>(Block::Uninterrupted()->meet(call, request));
 }
 
-/// `pick(lane, first, last)` names the source lane, given the bounds of the caller's segment.
-template <class T, class Pick>
-T shuffle(Call call, unsigned mask, T value, int width, Pick pick) {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "A shuffle moves one number.");
-  if (width < 1 || width > warpSize || (width & (width - 1)) != 0) {
+[[noreturn, gnu::cold]] inline void failForWidth(const Call& call, int width) {
     Block::current().fail("called " + describe(call) + " with the width " + std::to_string(width) +
                           ", which is not a power of two up to 32");
+}
+
+/// `pick(lane, first, last)` names the source lane, given the bounds of the caller's segment.
+template <class T, class Pick>
+VOTIVE_DETAIL_STEP T shuffle(const Call& call, unsigned mask, T value, int width, Pick pick) {
+  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "A shuffle moves one number.");
+  if (width < 1 || width > warpSize || (width & (width - 1)) != 0) {
+failForWidth(call, width);
   }
   const unsigned lane = currentLane();
   const auto inSegment = static_cast<unsigned>(width - 1);
@@ -63,7 +67,7 @@ T shuffle(Call call, unsigned mask, T value, int width, Pick pick) {
 }
 
 template <class Op, class T>
-T reduce(Call call, unsigned mask, T value) {
+T reduce(const Call& call, unsigned mask, T value) {
   const auto answer = [](const Meeting& meeting, unsigned self) {
     auto total = reuseBytes<T>(meeting.values[self]);
     for (unsigned lane = 0; lane < warpSize; ++lane) {
