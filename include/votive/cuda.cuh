@@ -5,6 +5,10 @@
 #include <votive/config.cuh>
 
 #if defined(VOTIVE_SIMULATOR)
+// As nvcc includes them unasked.
+#include <cassert>
+#include <climits>
+#include <cstdio>
 #include <votive/arch/sim_cached_access.cuh>
 #include <votive/runtime/sim_cuda_copies.cuh>
 #include <votive/runtime/sim_cuda_devices.cuh>

@@ -165,6 +165,18 @@ TEST_F(RuntimeCalls, DescribeTheDevice) {
   EXPECT_EQ(properties.multiProcessorCount, info.multiprocessors);
   EXPECT_EQ(properties.sharedMemPerBlock, 48U << 10);
   EXPECT_EQ(properties.sharedMemPerBlockOptin, info.sharedBytesPerBlock);
+  EXPECT_EQ(properties.maxThreadsDim[2], 64);
+  EXPECT_EQ(properties.maxGridSize[0], INT_MAX);
+  EXPECT_EQ(properties.maxGridSize[1], 65535);
+  const auto attribute = [=](cudaDeviceAttr name) {
+    int value = -1;
+    EXPECT_EQ(cudaDeviceGetAttribute(&value, name, device), cudaSuccess);
+    return value;
+  };
+  EXPECT_EQ(attribute(cudaDevAttrMultiProcessorCount), info.multiprocessors);
+  EXPECT_EQ(attribute(cudaDevAttrComputeCapabilityMinor), info.computeMinor);
+  EXPECT_EQ(attribute(cudaDevAttrMaxSharedMemoryPerBlock), 48 << 10);
+  expectError(cudaDeviceGetAttribute(&count, cudaDevAttrWarpSize, count), cudaErrorInvalidDevice);
   std::size_t free = 0;
   std::size_t total = 0;
   OK(cudaMemGetInfo(&free, &total));
@@ -211,6 +223,16 @@ TEST_F(RuntimeCalls, ShowAMissingWaitAndAFailedKernel) {
   expectError(cudaEventSynchronize(event), cudaErrorLaunchFailure);
   EXPECT_TRUE(contains(::testing::internal::GetCapturedStderr(), "__trap"));
   OK(cudaEventDestroy(event));
+}
+
+TEST_F(RuntimeCalls, AResetWaits) {
+  const votive::Stream stream;
+  int* value = nullptr;
+  OK(cudaMallocHost(&value, sizeof(int)));
+  fill({value, 1}, 7, stream);
+  OK(cudaDeviceReset());
+  EXPECT_EQ(*value, 7);
+  OK(cudaFreeHost(value));
 }
 
 TEST_F(RuntimeCalls, ReportSimulatedFaults) {

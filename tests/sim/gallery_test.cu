@@ -150,12 +150,15 @@ struct Constructed {
   unsigned value;
 };
 
+__shared__ Constructed outerCells[2];
+
 TEST_F(RaceGallery, ASharedVariableWithAConstructorIsNoRace) {
   void (*kernel)(unsigned*) = [](unsigned* values) {
     __shared__ Constructed cells[2];
     cells[rank()].value = rank();
+    outerCells[rank()].value = 1;
     __syncthreads();
-    values[rank()] = cells[1 - rank()].value;
+    values[rank()] = cells[1 - rank()].value * outerCells[1 - rank()].value;
   };
   EXPECT_EQ(resultsOf(2, {1, 2}, kernel), (std::vector<unsigned>{1, 0}));
 }
@@ -217,6 +220,24 @@ bool votesTwice() {
 TEST_F(Gallery, AVoteResetWithoutABarrier) {
   expectRaceOrWrongResult(votesTwice<false>);
   sim::forEachSeed(kSeeds, votesTwice<true>);
+}
+
+template <bool Right>
+bool countsInShared() {
+  void (*kernel)(unsigned*) = [](unsigned* total) {
+    __shared__ unsigned count;
+    if (Right && rank() == 0) count = 0;
+    __syncthreads();
+    atomicAdd(&count, 1U);
+    __syncthreads();
+    if (rank() == 0) *total = count;
+  };
+  return resultOf({1, 8}, kernel) == 8;
+}
+
+TEST_F(Gallery, ASharedCounterThatNobodyCleared) {
+  EXPECT_FALSE(countsInShared<false>());
+  EXPECT_TRUE(countsInShared<true>());
 }
 
 template <bool Right>

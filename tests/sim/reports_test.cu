@@ -1,4 +1,5 @@
 // Kernels that cannot end, or misuse an intrinsic: each gets a report, and the next launch works.
+#include <csignal>
 #include <cstdlib>
 #include <stdexcept>
 #include <string>
@@ -125,6 +126,46 @@ TEST_F(Reports, HostCodeInAKernel) {
   EXPECT_TRUE(contains(reportOf({1, 1}, throws), "threw an exception: oops"));
   EXPECT_TRUE(contains(reportOf({1, 1}, launches), "a kernel cannot launch another"));
   EXPECT_THROW(__syncthreads(), std::logic_error);
+}
+
+/// Expects the program to end, and to name the thread that ran `Crash` and the seed.
+template <void (*Crash)(int*)>
+void expectLastWords(const std::string& cause) {
+  void (*kernel)(int*) = [](int* cell) {
+    __syncthreads();
+    if (blockIdx.x == 2 && rank() == 5) Crash(cell);
+  };
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  EXPECT_DEATH(resultOf({3, 8, 100}, kernel), "block .2, 0, 0., thread .5, 0, 0.: " + cause +
+                                                  ".*__syncthreads .*reports_test.cu.*SEED=42");
+}
+
+void callAbort(int* /*cell*/) { std::abort(); }
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+void writeToNowhere(int* cell) { *reinterpret_cast<int*>(std::intptr_t{*cell} + 64) = 1; }
+
+void overflowTheStack(int* cell) {
+  volatile char frame[300 << 10];
+  frame[*cell] = 1;
+  *cell = frame[0];
+}
+
+void writePastDynamicShared(int* /*cell*/) { votive::dynamicShared<int>()[25] = 1; }
+
+TEST_F(Reports, ACrashNamesItsThreadAndSeed) {
+  namespace simulator = votive::detail::simulator;
+  expectLastWords<callAbort>("aborted");
+  expectLastWords<writeToNowhere>(simulator::kSanitized ? "a sanitizer" : "used a bad address");
+  if (!simulator::kSanitized) expectLastWords<overflowTheStack>(".*overflowed its stack");
+  if (simulator::kAddressSanitizer) expectLastWords<writePastDynamicShared>("a sanitizer");
+}
+
+TEST_F(Reports, ALaunchLeavesSignalHandlersAsTheyWere) {
+  void (*const mine)(int) = [](int) {};
+  const auto before = std::signal(SIGABRT, mine);
+  EXPECT_EQ(resultOf({1, 2}, count), 2);
+  EXPECT_EQ(std::signal(SIGABRT, before), mine);
 }
 
 TEST_F(Reports, ManySeedsNameTheFirstThatFails) {

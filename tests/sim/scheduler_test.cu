@@ -196,6 +196,22 @@ TEST_F(Scheduler, EveryBlockFindsOtherGarbageInDynamicSharedMemory) {
   EXPECT_EQ(std::set<unsigned>(words.begin(), words.end()).size(), 9U);
 }
 
+__shared__ unsigned outsideAKernel;
+
+template <class T>
+__global__ void readStaticShared(T* words) {
+  __shared__ T cells[100];
+  words[2 * blockIdx.x] = std::exchange(cells[99], 0);
+  words[(2 * blockIdx.x) + 1] = std::exchange(outsideAKernel, 0);
+}
+
+TEST_F(Scheduler, EveryLaunchFindsGarbageInStaticSharedMemory) {
+  for (int launch = 0; launch < 2; ++launch) {
+    for (const unsigned word : resultsOf(8, {4, 1}, readStaticShared<unsigned>))
+      EXPECT_NE(word, 0U);
+  }
+}
+
 TEST_F(Scheduler, HostThreadsMayLaunchAtOnce) {
   const auto expected = arrivals(1);
   const auto launchOften = [&] {

@@ -1,6 +1,7 @@
 # Comes after the programs that it runs again.
 if(VOTIVE_BACKEND STREQUAL "sim")
-  votive_add_tests(checker SOURCES sim/gallery_test.cu sim/ordering_test.cu)
+  votive_add_tests(checker SOURCES sim/gallery_test.cu sim/ordering_test.cu
+                   DEFINITIONS VOTIVE_SIM_SANITIZE_SCHEDULER)
 
   if(NOT VOTIVE_SANITIZE)
     # sm_50 and sm_90 have whole programs of their own.

@@ -2,17 +2,34 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <votive/runtime/sim_cuda_errors.cuh>
 
-// NOLINTNEXTLINE(readability-identifier-naming): CUDA's own name
+// NOLINTBEGIN(readability-identifier-naming): CUDA's own names
+
 struct cudaDeviceProp {
   char name[256];
   int major, minor, multiProcessorCount, warpSize;
   int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor;
+  int maxThreadsDim[3], maxGridSize[3];
   int l2CacheSize, integrated, canMapHostMemory;
   std::size_t totalGlobalMem, totalConstMem;
   std::size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
 };
+
+enum cudaDeviceAttr {
+  cudaDevAttrMaxThreadsPerBlock = 1,
+  cudaDevAttrMaxSharedMemoryPerBlock = 8,
+  cudaDevAttrWarpSize = 10,
+  cudaDevAttrMultiProcessorCount = 16,
+  cudaDevAttrL2CacheSize = 38,
+  cudaDevAttrMaxThreadsPerMultiProcessor = 39,
+  cudaDevAttrComputeCapabilityMajor = 75,
+  cudaDevAttrComputeCapabilityMinor = 76,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin = 97
+};
+
+// NOLINTEND(readability-identifier-naming)
 
 inline cudaError_t cudaGetDeviceCount(int* count) {
   using namespace votive::detail;
@@ -45,6 +62,9 @@ inline cudaError_t cudaDeviceSynchronize() {
                                                                waitForDevice);
 }
 
+/// Only waits: a program calls it last, when nothing is left to use what a GPU would release.
+inline cudaError_t cudaDeviceReset() { return cudaDeviceSynchronize(); }
+
 inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* to, int device) {
   using namespace votive::detail;
   const auto describe = [=](const char* call) {
@@ -58,6 +78,10 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* to, int device) {
     to->maxThreadsPerBlock = static_cast<int>(from.threadsPerBlock);
     to->maxThreadsPerMultiProcessor = static_cast<int>(from.residentThreads);
     to->maxBlocksPerMultiProcessor = static_cast<int>(from.residentBlocks);
+    to->maxThreadsDim[0] = to->maxThreadsDim[1] = to->maxThreadsPerBlock;
+    to->maxThreadsDim[2] = 64;
+    to->maxGridSize[0] = 0x7fffffff;
+    to->maxGridSize[1] = to->maxGridSize[2] = 0xffff;
     to->l2CacheSize = static_cast<int>(from.l2CacheBytes);
     to->integrated = from.integrated;
     to->canMapHostMemory = from.mapsHostMemory;
@@ -70,4 +94,27 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* to, int device) {
   return simulator::RuntimeCall(__func__)
       .require(to != nullptr)
       .attempt(cudaErrorInvalidDevice, describe);
+}
+
+inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  cudaDeviceProp all{};
+  if (const cudaError_t error = cudaGetDeviceProperties(&all, device); error != cudaSuccess)
+    return error;
+  const std::pair<cudaDeviceAttr, int> known[] = {
+      {cudaDevAttrMaxThreadsPerBlock, all.maxThreadsPerBlock},
+      {cudaDevAttrMaxSharedMemoryPerBlock, static_cast<int>(all.sharedMemPerBlock)},
+      {cudaDevAttrWarpSize, all.warpSize},
+      {cudaDevAttrMultiProcessorCount, all.multiProcessorCount},
+      {cudaDevAttrL2CacheSize, all.l2CacheSize},
+      {cudaDevAttrMaxThreadsPerMultiProcessor, all.maxThreadsPerMultiProcessor},
+      {cudaDevAttrComputeCapabilityMajor, all.major},
+      {cudaDevAttrComputeCapabilityMinor, all.minor},
+      {cudaDevAttrMaxSharedMemoryPerBlockOptin, static_cast<int>(all.sharedMemPerBlockOptin)}};
+  for (const auto& [name, answer] : known) {
+    if (name == attribute && value != nullptr) {
+      *value = answer;
+      return cudaSuccess;
+    }
+  }
+  return votive::detail::simulator::RuntimeCall(__func__).require(false);
 }

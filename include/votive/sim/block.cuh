@@ -14,6 +14,7 @@
 #include <votive/sim/races.cuh>
 #include <votive/sim/report.cuh>
 #include <votive/sim/scheduler.cuh>
+#include <votive/sim/static_shared.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
@@ -61,15 +62,14 @@ class Block {
     for (Lanes& lanes : lanes_) lanes = {};
     resumeAll();
     started_ = false;
-    for (SharedLine& line : shared_) {
-      for (std::uint64_t& word : line.words) word = launch_.random.bits();
-    }
+    spoilDynamicShared();
   }
 
   /// Runs until `steps` scheduling points have passed, no thread can run, or one fails. Always call
   /// it from the same operating-system thread, whose `thread_local`s are the shared memory.
   void run(std::uint64_t steps) {
     const Unwatched unwatched;
+    if (running_ == nullptr) StaticShared::prepare();
     if (!std::exchange(started_, true)) races_.start(index_, launch_.options.seed);
     active() = this;
     gridDim = launch_.kernel.grid;
@@ -90,6 +90,11 @@ class Block {
     return describeBlock(index_, threads_, [&](const Thread& thread) {
       return (scheduler_.unstarved(thread) & thread.bit()) == 0;
     });
+  }
+
+  /// Names the running thread, before the program ends because of it.
+  void printLastWords(const char* cause) const {
+    if (running_ != nullptr) printFatalReport(index_, *running_, cause, launch_.options.seed);
   }
 
   /// Scheduling points passed so far. The only call that is safe while the block runs.
@@ -194,17 +199,28 @@ class Block {
   }
 
   [[noreturn, gnu::cold]] static void throwOutsideKernel() {
-      throw std::logic_error("votive: device code was called from the host; use votive::launch");
+    throw std::logic_error("votive: device code was called from the host; use votive::launch");
   }
 
   [[noreturn, gnu::cold]] void failAtOtherBarrier(const Call& call) {
-      fail("reached " + describe(call) + " while others of its block wait at " +
-           describe(barrierCall_) + "; all threads of a block must reach the same barrier");
+    fail("reached " + describe(call) + " while others of its block wait at " +
+         describe(barrierCall_) + "; all threads of a block must reach the same barrier");
   }
 
   [[noreturn, gnu::cold]] void failOutsideMask(const Call& call, unsigned mask) {
-      fail("called " + describe(call) + " with the mask " + describeMask(mask) +
-           ", which leaves out its own lane");
+    fail("called " + describe(call) + " with the mask " + describeMask(mask) +
+         ", which leaves out its own lane");
+  }
+
+  void spoilDynamicShared() {
+    const std::size_t bytes = launch_.kernel.sharedBytes;
+    [[maybe_unused]] const char* const end = static_cast<char*>(dynamicShared()) + bytes;
+    [[maybe_unused]] const std::size_t padding = (shared_.size() * sizeof(SharedLine)) - bytes;
+    if constexpr (kAddressSanitizer) __asan_unpoison_memory_region(end, padding);
+    for (SharedLine& line : shared_) {
+      for (std::uint64_t& word : line.words) word = launch_.random.bits();
+    }
+    if constexpr (kAddressSanitizer) __asan_poison_memory_region(end, padding);
   }
 
   static void fiberMain() {
@@ -249,7 +265,7 @@ class Block {
   }
 
   /// Returns the setting before.
-  VOTIVE_DETAIL_UNWATCHED VOTIVE_DETAIL_HOT bool setInKernel(bool inKernel) {
+  VOTIVE_DETAIL_UNWATCHED VOTIVE_DETAIL_STEP bool setInKernel(bool inKernel) {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     const bool before = inKernel_ != 0;
     inKernel_ = inKernel ? 1 : 0;
@@ -306,8 +322,8 @@ class Block {
     if ((lanes & ~known.meeting) != 0) return;
     for (unsigned left = lanes; left != 0; left &= left - 1) {
       const Thread& mate = mates.lowest(left);
-      const bool sameCall = scheduler_.lockStep() ? mate.call == waiter.call
-                                    : mate.call.sameIntrinsic(waiter.call);
+      const bool sameCall =
+          scheduler_.lockStep() ? mate.call == waiter.call : mate.call.sameIntrinsic(waiter.call);
       if (!sameCall || mate.request.mask != request.mask) return;
     }
     known.meeting &= ~lanes;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <cstdlib>
 #include <list>
 #include <mutex>
@@ -12,6 +11,7 @@
 #include <string>
 #include <vector>
 #include <votive/sim/block.cuh>
+#include <votive/sim/crashes.cuh>
 #include <votive/sim/options.cuh>
 #include <votive/sim/preemption.cuh>
 #include <votive/sim/worker.cuh>
@@ -122,11 +122,9 @@ class Grid {
       Preemption::interrupt(resident.worker.handle());
 
       if (now - lastStep > launch_.options.timeLimit + (8 * kStallSeconds)) {
-        std::fprintf(stderr,
-                     "votive: endless spin: a simulated thread is stuck where it cannot be "
-                     "interrupted, outside the kernel's own program or under ThreadSanitizer. "
-                     "Raise VOTIVE_SIM_TIME_LIMIT if it needs longer.%s\n",
-                     describeReplay(launch_.options.seed).c_str());
+        resident.block.printLastWords(
+            "endless spin where it cannot be interrupted, outside the kernel's own program or "
+            "under ThreadSanitizer (raise VOTIVE_SIM_TIME_LIMIT if it needs longer)");
         std::abort();
       }
     }
@@ -192,6 +190,7 @@ inline void run(const Kernel& kernel) {
   static auto& fibers = *new FiberPool;
   const std::lock_guard lock(turn);
   fibers.reclaim(options.stackBytes);
+  const CrashWatch crashWatch;
   Grid(kernel, options, fibers).run();
 }
 

@@ -17,7 +17,9 @@
 #define __noinline__
 
 // Each resident block has an operating-system thread of its own, and its threads are fibers on it.
-#define __shared__ thread_local
+// The tag lets StaticShared find the variables.
+#define VOTIVE_DETAIL_SHARED_TAG "votive_shared"
+#define __shared__ thread_local __attribute__((abi_tag(VOTIVE_DETAIL_SHARED_TAG)))
 
 struct uint3 {
   unsigned x, y, z;

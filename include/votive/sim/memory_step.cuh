@@ -56,7 +56,7 @@ void showAccess([[maybe_unused]] const T* address, [[maybe_unused]] bool writes,
 
 [[noreturn, gnu::cold]] inline void failMisaligned(const Call& call, std::size_t bytes) {
   Block::current().fail("called " + describe(call) + " on an address that is not a multiple of " +
-                   std::to_string(bytes));
+                        std::to_string(bytes));
 }
 
 /// One access to memory, from construction until `changed` or `polled`. Other threads may run just
@@ -66,7 +66,8 @@ class MemoryStep {
  public:
   VOTIVE_DETAIL_STEP MemoryStep(const Call& call, const T* address, bool weak = false)
       : thread_(block_->thread()), call_(attribute(call, thread_)), address_(address), weak_(weak) {
-    if (reinterpret_cast<std::uintptr_t>(address) % sizeof(T) != 0) failMisaligned(call_, sizeof(T));
+    if (reinterpret_cast<std::uintptr_t>(address) % sizeof(T) != 0)
+      failMisaligned(call_, sizeof(T));
     block_->yield(call_);
   }
 

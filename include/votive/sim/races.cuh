@@ -11,7 +11,6 @@
 #include <vector>
 #include <votive/sim/report.cuh>
 #include <votive/sim/sanitizers.cuh>
-#include <votive/sim/shared_guards.cuh>
 #include <votive/sim/thread.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -41,7 +40,6 @@ class Races {
   /// Puts the threads after the host, and after the block whose shared memory they inherit.
   void start([[maybe_unused]] uint3 block, [[maybe_unused]] std::uint64_t seed) {
     if constexpr (sim::kFindsRaces) {
-      excuseSharedGuards();
       __tsan_release(&boundary_);
       unite(threads_, everyone, &boundary_);
       const std::string name = "seed " + std::to_string(seed) + ", block " + describe(block);

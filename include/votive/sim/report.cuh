@@ -1,6 +1,8 @@
 // Puts the state of simulated threads into words.
 #pragma once
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -11,27 +13,28 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-inline std::string describe(uint3 index) {
-  return "(" + std::to_string(index.x) + ", " + std::to_string(index.y) + ", " +
-         std::to_string(index.z) + ")";
+[[gnu::cold]] inline std::string describe(uint3 index) {
+  std::array<char, sizeof("(4294967295, 4294967295, 4294967295)")> text{};
+  std::snprintf(text.data(), text.size(), "(%u, %u, %u)", index.x, index.y, index.z);
+  return text.data();
 }
 
-inline std::string describe(const Call& call) {
+[[gnu::cold]] inline std::string describe(const Call& call) {
   return std::string(call.name) + " (" + call.site.file + ":" + std::to_string(call.site.line) +
          ")";
 }
 
-inline std::string describeMask(unsigned mask) {
+[[gnu::cold]] inline std::string describeMask(unsigned mask) {
   std::array<char, sizeof("0x12345678")> text{};
   std::snprintf(text.data(), text.size(), "0x%08x", mask);
   return text.data();
 }
 
-inline std::string describeReplay(std::uint64_t seed) {
+[[gnu::cold]] inline std::string describeReplay(std::uint64_t seed) {
   return "\nReplay with VOTIVE_SIM_SEED=" + std::to_string(seed) + ".";
 }
 
-inline std::string describe(const Thread& thread, bool starved) {
+[[gnu::cold]] inline std::string describe(const Thread& thread, bool starved) {
   switch (thread.state) {
     case Thread::State::atBarrier:
       return "waiting at " + describe(thread.call);
@@ -48,9 +51,28 @@ inline std::string describe(const Thread& thread, bool starved) {
                                     : ", and has called no intrinsic");
 }
 
+/// Allocates nothing and takes no lock, since the thread may have stopped inside malloc or printf.
+[[gnu::cold]] inline void printFatalReport(uint3 block, const Thread& thread, const char* cause,
+                                           std::uint64_t seed) {
+  const Call& call = thread.call;
+  std::array<char, 512> place{};
+  if (*call.name != '\0') {
+    std::snprintf(place.data(), place.size(), "; last seen at %s (%s:%d)", call.name,
+                  call.site.file, call.site.line);
+  }
+  std::array<char, 1024> text{};
+  std::snprintf(
+      text.data(), text.size(),
+      "votive: block (%u, %u, %u), thread (%u, %u, %u): %s%s\nReplay with VOTIVE_SIM_SEED=%llu.\n",
+      block.x, block.y, block.z, thread.index.x, thread.index.y, thread.index.z, cause,
+      place.data(), static_cast<unsigned long long>(seed));
+  [[maybe_unused]] const auto written =
+      ::write(STDERR_FILENO, text.data(), std::strlen(text.data()));
+}
+
 /// One line for each set of threads that are doing the same thing.
-inline std::string describeBlock(uint3 index, const std::vector<Thread>& threads,
-                                 const std::function<bool(const Thread&)>& starved) {
+[[gnu::cold]] inline std::string describeBlock(uint3 index, const std::vector<Thread>& threads,
+                                               const std::function<bool(const Thread&)>& starved) {
   struct Group {
     std::string doing;
     uint3 first;

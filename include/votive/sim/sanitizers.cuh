@@ -27,7 +27,8 @@
 #define VOTIVE_DETAIL_UNWATCHED __attribute__((no_sanitize("thread")))
 
 /// A STEP is scheduling that runs millions of times and touches none of a kernel's memory, and HOT
-/// marks its parts. Sanitizers would make it several times slower, so they check it only on request.
+/// marks its parts. Sanitizers would make it several times slower, so they check it only on
+/// request.
 #if defined(VOTIVE_SIM_SANITIZE_SCHEDULER)
 #define VOTIVE_DETAIL_STEP
 #else
@@ -52,6 +53,8 @@ void AnnotateBenignRaceSized(const char* file, int line, const volatile void* me
 
 void __sanitizer_start_switch_fiber(void** fakeStack, const void* stack, std::size_t bytes);
 void __sanitizer_finish_switch_fiber(void* fakeStack, const void** oldStack, std::size_t* oldBytes);
+void __sanitizer_set_death_callback(void (*callback)());
+void __asan_poison_memory_region(const volatile void* memory, std::size_t bytes);
 void __asan_unpoison_memory_region(const volatile void* memory, std::size_t bytes);
 void __lsan_disable();
 void __lsan_enable();
@@ -69,6 +72,7 @@ inline constexpr bool kFindsRaces = VOTIVE_SIM_FINDS_RACES != 0;
 namespace detail::simulator {
 
 inline constexpr bool kAddressSanitizer = VOTIVE_DETAIL_ASAN != 0;
+inline constexpr bool kSanitized = kAddressSanitizer || sim::kFindsRaces;
 
 /// Makes a switch of fibers order nothing.
 inline constexpr unsigned kNoSync = 1;

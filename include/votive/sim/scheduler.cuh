@@ -24,7 +24,9 @@ class Scheduler {
 
   VOTIVE_DETAIL_HOT bool lockStep() const { return lockStep_; }
   VOTIVE_DETAIL_HOT unsigned warps() const { return (threadCount_ + warpSize - 1) / warpSize; }
-  VOTIVE_DETAIL_HOT Warp warp(unsigned index) const { return Warp::of(threads_, threadCount_, index); }
+  VOTIVE_DETAIL_HOT Warp warp(unsigned index) const {
+    return Warp::of(threads_, threadCount_, index);
+  }
 
   /// Lets `lanes` of `warp` go on, from one place.
   VOTIVE_DETAIL_STEP void resume(Warp warp, unsigned lanes) {
@@ -88,11 +90,13 @@ class Scheduler {
   bool stuck() const { return !hasReady() && asleep_.empty(); }
 
   bool readyOnlySpin() const {
-    return std::all_of(ready_, ready_ + readyCount_, [&](unsigned rank) { return spins(threads_[rank]); });
+    return std::all_of(ready_, ready_ + readyCount_,
+                       [&](unsigned rank) { return spins(threads_[rank]); });
   }
 
   bool allOnlySpin() const {
-    return readyOnlySpin() && std::all_of(asleep_.begin(), asleep_.end(), [&](const Thread* thread) { return spins(*thread); });
+    return readyOnlySpin() && std::all_of(asleep_.begin(), asleep_.end(),
+                                          [&](const Thread* thread) { return spins(*thread); });
   }
 
   static constexpr std::uint64_t kNever = ~std::uint64_t{0};
@@ -105,7 +109,9 @@ class Scheduler {
   }
 
   bool spins(const Thread& thread) const { return thread.spinEpoch == progress_.epoch; }
-  VOTIVE_DETAIL_HOT bool lags(std::size_t place) const { return ready_[place] / warpSize == laggard_; }
+  VOTIVE_DETAIL_HOT bool lags(std::size_t place) const {
+    return ready_[place] / warpSize == laggard_;
+  }
 
   VOTIVE_DETAIL_HOT void offer(Thread& thread) {
     if (thread.alarm > progress_.clock) return putToSleep(thread);

@@ -47,8 +47,8 @@ Match match(const Call& call, unsigned mask, T value) {
 }
 
 [[noreturn, gnu::cold]] inline void failForWidth(const Call& call, int width) {
-    Block::current().fail("called " + describe(call) + " with the width " + std::to_string(width) +
-                          ", which is not a power of two up to 32");
+  Block::current().fail("called " + describe(call) + " with the width " + std::to_string(width) +
+                        ", which is not a power of two up to 32");
 }
 
 /// `pick(lane, first, last)` names the source lane, given the bounds of the caller's segment.
@@ -56,7 +56,7 @@ template <class T, class Pick>
 VOTIVE_DETAIL_STEP T shuffle(const Call& call, unsigned mask, T value, int width, Pick pick) {
   static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "A shuffle moves one number.");
   if (width < 1 || width > warpSize || (width & (width - 1)) != 0) {
-failForWidth(call, width);
+    failForWidth(call, width);
   }
   const unsigned lane = currentLane();
   const auto inSegment = static_cast<unsigned>(width - 1);

@@ -5,12 +5,13 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <csignal>
 #include <ctime>
 #include <functional>
 #include <mutex>
 #include <thread>
 #include <utility>
-#include <votive/config.cuh>
+#include <votive/sim/sanitizers.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
@@ -58,6 +59,12 @@ class Worker {
 
  private:
   void serve() {
+    // For the handler that reports a fiber's overflowed stack. A sanitizer brings its own.
+    stack_t signalStack{};
+    signalStack.ss_sp = signalStack_;
+    signalStack.ss_size = sizeof(signalStack_);
+    if (!kSanitized) sigaltstack(&signalStack, nullptr);
+
     std::unique_lock lock(mutex_);
     while (true) {
       changed_.wait(lock, [&] { return job_ || closing_; });
@@ -70,6 +77,7 @@ class Worker {
     }
   }
 
+  char signalStack_[32 << 10];
   std::mutex mutex_;
   std::condition_variable changed_;
   std::function<void()> job_;
