@@ -146,7 +146,7 @@ void callAbort(int* /*cell*/) { std::abort(); }
 void writeToNowhere(int* cell) { *reinterpret_cast<int*>(std::intptr_t{*cell} + 64) = 1; }
 
 void overflowTheStack(int* cell) {
-  volatile char frame[300 << 10];
+  volatile unsigned char frame[300 << 10];
   frame[*cell] = 1;
   *cell = frame[0];
 }

@@ -20,9 +20,12 @@ enum class Mutation { none, removed, relaxed };
 
 #if defined(VOTIVE_SIM_MUTANTS)
 
+// Not a local: the guard of one would order the thread that made it before all others, and hide
+// races.
+inline std::map<std::pair<int, const char*>, Mutation> knownSites;
+
 inline Mutation mutationAt(SourceLine site) {
-  static std::map<std::pair<int, const char*>, Mutation> known;
-  const auto [entry, isNew] = known.try_emplace({site.line, site.file}, Mutation::none);
+  const auto [entry, isNew] = knownSites.try_emplace({site.line, site.file}, Mutation::none);
   if (isNew) {
     const std::string name = std::string(site.file) + ":" + std::to_string(site.line);
     const auto namedBy = [&](const char* variable) {
