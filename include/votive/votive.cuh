@@ -1,4 +1,4 @@
-// All of Votive.
+// All of Votive but algorithm.cuh, which brings in CUB.
 #pragma once
 
 #include <votive/arch.cuh>

@@ -211,13 +211,13 @@ __global__ void passMessages(Tally* total, Channel* channels, unsigned rounds, H
 
 unsigned long long staleReads(Handover handover, const char* name) {
   constexpr unsigned kPairs = votive::kSimulated ? 3 : 32;
-  constexpr unsigned kRounds = votive::kSimulated ? 8 : (100'000'000 / (kPairs * kLanes)) + 1;
+  const unsigned rounds = kLight ? 8 : (100'000'000 / (kPairs * kLanes)) + 1;
   const DeviceArray<Channel> channels(kPairs);
   const Tally tally =
-      resultOf({2 * kPairs, kLanes}, passMessages, channels.data(), kRounds, handover);
+      resultOf({2 * kPairs, kLanes}, passMessages, channels.data(), rounds, handover);
   std::printf("%s, %s: %llu stale reads in %llu tries; L1 held the old message in %llu\n",
               votive::deviceName().c_str(), name, tally.stale, tally.tries, tally.oldBefore);
-  EXPECT_EQ(tally.tries, 1ULL * kPairs * kLanes * kRounds)
+  EXPECT_EQ(tally.tries, 1ULL * kPairs * kLanes * rounds)
       << "a wait timed out, or a flag was wrong";
   return tally.stale;
 }

@@ -203,9 +203,8 @@ __global__ void __launch_bounds__(1024) stream(unsigned* faults, unsigned long l
 }
 
 TEST_F(Queues, OutlastTheRangeOfAnyCounter) {
-  const unsigned long long values =
-      votive::kSimulated ? 1ULL << (kFindsRaces ? 12 : 16) : 1ULL << 32;
-  const unsigned threads = votive::kSimulated ? 128 : 1024;
+  const unsigned long long values = kLight ? 1ULL << (kFindsRaces ? 12 : 16) : 1ULL << 32;
+  const unsigned threads = kLight ? 128 : 1024;
   EXPECT_EQ(resultOf({1, threads}, stream, (values / threads) + 3), 0U);
 }
 

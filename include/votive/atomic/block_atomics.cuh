@@ -31,9 +31,8 @@ enum class Election {
 /// - Threads act in order of linear rank (in keyed calls: among those that share a key).
 /// - Writes made before it are visible inside it, and its writes to the whole block after it. Calls
 ///   may follow each other on one scratch with no barrier.
-/// - `target`, `table`, `step` and `op`, captures included, are the same for all threads. `step`
-/// and
-///   `op` are pure: they may run on any thread, and more than once.
+/// - `target`, `table`, `step` and `op`, captures included, are the same for all threads.
+///   `step` and `op` are pure: they may run on any thread, and more than once.
 /// - The data lies in shared memory, or in global memory that only this block touches.
 /// - A section calls no collective and no barrier, and touches only what its keys name.
 ///

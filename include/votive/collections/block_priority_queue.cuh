@@ -17,7 +17,7 @@ struct alignas(8) PriorityState {
 
 /// Up to `Capacity` values for the threads of one block. As in std::priority_queue, the best value
 /// pops first, and `compare(a, b)` says that `a` is worse than `b`. Equal values pop in the order
-/// in which they came. It has the calls of detail::Container, and those below.
+/// in which they came. It has the calls of BlockQueue, and those below.
 ///
 ///     __shared__ votive::BlockPriorityQueue<float, 32, votive::Greater> nearest;
 ///     nearest.init();

@@ -14,8 +14,8 @@ struct alignas(8) QueueState {
 }  // namespace detail
 
 /// Up to `Capacity` values for the threads of one block: first in, first out. `push` and `pop` are
-/// collective and pass two barriers; `tryPush` and `tryPop` work from any code. See
-/// detail::Container for all calls.
+/// collective and pass two barriers; `tryPush` and `tryPop` work from any code. Every thread of
+/// the block makes a collective call, and the active ones are served in rank order.
 ///
 ///     __shared__ votive::BlockQueue<int, 1000> frontier;
 ///     frontier.init();

@@ -12,8 +12,8 @@ struct StackState {
 }  // namespace detail
 
 /// Up to `Capacity` values for the threads of one block: last in, first out. `push` and `pop` are
-/// collective and pass two barriers; `tryPush` and `tryPop` work from any code. See
-/// detail::Container for all calls.
+/// collective and pass two barriers; `tryPush` and `tryPop` work from any code. Every thread of
+/// the block makes a collective call, and the active ones are served in rank order.
 ///
 ///     __shared__ votive::BlockStack<Node, 1024> stack;
 ///     stack.init();

@@ -7,7 +7,8 @@ foreach(object OLDER NEWER)
                   OUTPUT_VARIABLE ${object} COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-foreach(name combineByKey combineDense tryCombineCached combineSorted PairSorter stencil launchStencil
+foreach(name combineByKey combineDense combineCached combineSorted PairSorter stencil launchStencil
+             combineInAnyOrder tryCombineBinned measureBins placeBins fillBins combineBins commitContinued
              fillBlockTables mergeBlockTables addThroughCache numberItems combineRuns stencilKernel)
   string(LENGTH ${name} length)
   set(function "\n_ZNK?6votive12cuda_backend(6detail)?([0-9]+arch_[0-9]+)?L?${length}${name}I[^ ]* ")
