@@ -17,9 +17,13 @@
 #define __noinline__
 
 // Each resident block has an operating-system thread of its own, and its threads are fibers on it.
-// The tag lets StaticShared find the variables.
+// The tag lets StaticShared find the variables. Not every declaration can have one.
 #define VOTIVE_DETAIL_SHARED_TAG "votive_shared"
+#if defined(VOTIVE_SIM_SPOIL_SHARED)
 #define __shared__ thread_local __attribute__((abi_tag(VOTIVE_DETAIL_SHARED_TAG)))
+#else
+#define __shared__ thread_local
+#endif
 
 struct uint3 {
   unsigned x, y, z;

@@ -1,5 +1,6 @@
-// A `__shared__` variable is a thread_local with a tag in its name. Only the program's symbol table
-// tells where they all are, so nothing here reaches those of a stripped program or of a library.
+// With VOTIVE_SIM_SPOIL_SHARED, a `__shared__` variable is a thread_local with a tag in its name.
+// Only the program's symbol table tells where they all are, so nothing here reaches those of a
+// stripped program or of a library.
 #pragma once
 
 #include <link.h>
