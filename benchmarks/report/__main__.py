@@ -19,7 +19,7 @@ def fill(page: Path, results: Results) -> str:
     def replace(region: re.Match[str]) -> str:
         if region[2] not in makers:
             raise ReportError(f"{page} asks for {region[2]}; there are {', '.join(makers)}")
-        return f"{region[1]}{makers[region[2]](results)}\n{region[3]}"
+        return f"{region[1]}\n{makers[region[2]](results)}\n\n{region[3]}"
 
     text = page.read_text(encoding="utf-8")
     if len(REGION.findall(text)) != text.count("<!-- figures:"):

@@ -76,7 +76,9 @@ def headline_chart(results: Results) -> str:
         Group(call, f"{work}; against {peer}", [(c.ratio, f"{number(c.ratio)}x")])
         for call, work, peer, c in headlines(results)
     ]
-    return bar_chart("Times as fast as the peer", results.machine, [], groups, logarithmic=True)
+    return bar_chart(
+        "Times as fast, on a logarithmic scale", results.machine, [], groups, logarithmic=True
+    )
 
 
 def combine_chart(results: Results) -> str:

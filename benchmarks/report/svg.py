@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from html import escape
 
 WIDTH = 820
-LEFT = 330  # where the bars start
 RIGHT = 750
 BAR = 16
 GAP = 14
@@ -33,16 +32,17 @@ def bar_chart(
     """On a logarithmic scale the bars start at 1, and only its ticks are labelled."""
     scale = math.log10 if logarithmic else float
     values = [scale(value) for group in groups for value, _ in group.bars]
+    left = 330 if any(group.detail for group in groups) else 140  # where the bars start
     low, high = min(0, *values), max(0, *values)
 
     def x_of(scaled: float) -> float:
-        return LEFT + (RIGHT - LEFT) * (scaled - low) / (high - low or 1)
+        return left + (RIGHT - left) * (scaled - low) / (high - low or 1)
 
     faint = 'font-size="11" fill="#57606a"'
     parts = [text(16, 26, title, 'font-size="16" font-weight="bold"'), text(16, 44, machine, faint)]
     top = 62
     for index, name in enumerate(series):
-        x = LEFT + 150 * index
+        x = left + 150 * index
         parts += [box(x, top - 4, 12, 12, COLOURS[index]), text(x + 17, top + 7, name)]
     top += 24 if series else 0
 
@@ -57,9 +57,9 @@ def bar_chart(
     for row, group in enumerate(groups):
         middle = top + pitch * row + (pitch - GAP) / 2
         label_y = middle + (-2 if group.detail else 4)
-        parts.append(text(LEFT - 10, label_y, group.label, 'text-anchor="end"'))
+        parts.append(text(left - 10, label_y, group.label, 'text-anchor="end"'))
         if group.detail:
-            parts.append(text(LEFT - 10, middle + 12, group.detail, f'{faint} text-anchor="end"'))
+            parts.append(text(left - 10, middle + 12, group.detail, f'{faint} text-anchor="end"'))
         for index, (value, words) in enumerate(group.bars):
             y = middle + BAR * (index - len(group.bars) / 2)
             start, end = sorted([x_of(0), x_of(scale(value))])
