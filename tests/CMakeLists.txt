@@ -18,7 +18,11 @@ function(votive_add_tests name)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${target} PRIVATE ${arg_DEFINITIONS})
   target_link_libraries(${target} PRIVATE GTest::gtest_main)
-  gtest_discover_tests(${target} TEST_PREFIX ${VOTIVE_BACKEND}.${name}. DISCOVERY_TIMEOUT 60)
+  if(VOTIVE_SANITIZE) # under which a process's first launch takes longer than most tests
+    add_test(NAME ${VOTIVE_BACKEND}.${name} COMMAND ${target})
+  else()
+    gtest_discover_tests(${target} TEST_PREFIX ${VOTIVE_BACKEND}.${name}. DISCOVERY_TIMEOUT 60)
+  endif()
 endfunction()
 
 include(compile/tests.cmake)

@@ -1,5 +1,5 @@
-# CUB and Thrust make this slow to compile, so the sanitizers and the sm50 preset go without it.
-if(VOTIVE_SANITIZE OR (VOTIVE_BACKEND STREQUAL "cuda" AND CMAKE_CUDA_FLAGS MATCHES "compute_50"))
+# Most of this needs a GPU, so the sanitizers go without it.
+if(VOTIVE_SANITIZE)
   return()
 endif()
 
