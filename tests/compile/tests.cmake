@@ -57,3 +57,23 @@ elseif(TARGET CUDA::nvrtc)
                                TOOLKIT_INCLUDE="${toolkit_include}")
   target_link_libraries(nvrtc_cuda PRIVATE CUDA::nvrtc)
 endif()
+
+# Unless it is bounded, this kernel takes more than the 128 registers that 512 threads can each have.
+if(VOTIVE_BACKEND STREQUAL "cuda" AND NOT CMAKE_CUDA_FLAGS MATCHES "compute_50")
+  file(CONFIGURE OUTPUT registers.cu CONTENT [[
+#include <votive/algorithm/combine_binned.cuh>
+struct Row { unsigned char cells[63]; };
+struct Max {
+  __device__ Row operator()(Row a, Row b) const {
+    for (int i = 0; i < 63; ++i) a.cells[i] = a.cells[i] > b.cells[i] ? a.cells[i] : b.cells[i];
+    return a;
+  }
+};
+auto* kernel = votive::detail::commitContinued<Row, Max>;
+]])
+  add_test(NAME cuda.registers
+           COMMAND ${CMAKE_CUDA_COMPILER} -ccbin ${CMAKE_CXX_COMPILER} -std=c++17 -arch=sm_90 -cubin
+                   -Xptxas=-v -I${PROJECT_SOURCE_DIR}/include registers.cu)
+  set_tests_properties(cuda.registers PROPERTIES PASS_REGULAR_EXPRESSION "commitContinued.*Used"
+                       FAIL_REGULAR_EXPRESSION "Used (129|1[3-9][0-9]|2[0-9][0-9]) registers")
+endif()

@@ -72,10 +72,13 @@ __global__ void __launch_bounds__(kTableThreads, 1)
   }
 }
 
+inline constexpr unsigned kCommitThreads = 512;
+
 /// The grid has a row for each share. The first that continues a bin commits for all that do.
 template <class T, class Op>
-__global__ void commitContinued(Combination<BinKey, T, Op> job, Bins<T> bins,
-                                const Bits<sizeof(T)>* continued) {
+__global__ void __launch_bounds__(kCommitThreads)
+    commitContinued(Combination<BinKey, T, Op> job, Bins<T> bins,
+                    const Bits<sizeof(T)>* continued) {
   const Share share = Share::of(bins, blockIdx.y, gridDim.y);
   if (share.begin >= share.end) return;
   const unsigned size = Share::sizeIn(bins, gridDim.y);
@@ -130,7 +133,7 @@ void binAndCombine(const Combination<Key, T, Op>& batch, const Bins<T>& bins,
                                               mostSharedBytes(kCombineByKey));
   launch({shares, kTableThreads, shape.bytes(), stream}, combineBins<T, Op>, binned, bins, shape,
          continued);
-  const unsigned threads = lesser(shape.keys, 512);
+  const unsigned threads = lesser(shape.keys, kCommitThreads);
   launch({{shape.keys / threads, shares}, threads, 0, stream}, commitContinued<T, Op>, binned, bins,
          continued);
 }
