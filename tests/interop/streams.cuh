@@ -77,6 +77,25 @@ class ForeignStreams : public DeviceTest {
 TEST_F(ForeignStreams, MayConvertToTheHandle) { runChainOn<Converts>(); }
 TEST_F(ForeignStreams, MayBeAStreamRef) { runChainOn<Gets>(); }
 
+/// Only two dimensions have a cell above.
+struct Above {
+  template <class Window>
+  __device__ int operator()(Window at) const {
+    return at(0, -1);
+  }
+};
+
+TEST_F(ForeignStreams, ServeAGridThatAlsoHasASize) {
+  struct Image : Grid {
+    std::size_t size() const { return width() * height(); }
+  };
+  const DeviceArray<int> in{1, 2, 3, 4};
+  const DeviceArray<int> out(4);
+  votive::stencil(Image{Grid::over(in, {2, 2})}, Image{Grid::over(out, {2, 2})}, votive::radius<1>,
+                  votive::border::constant(9), Above{}, Gets{cudaStream_t{}});
+  EXPECT_EQ(toHost(out), (Ints{9, 9, 1, 2}));
+}
+
 TEST_F(ForeignStreams, LeaveTheOtherOptionsAlone) {
   const votive::Stream stream;
   unsigned long long counter = 0;

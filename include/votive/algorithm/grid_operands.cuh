@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <votive/algorithm/operands.cuh>
 #include <votive/core/pitched_span.cuh>
@@ -10,6 +11,15 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
+
+template <class T, int Rank>
+std::true_type isGrid(const PitchedSpan<T, Rank>*);
+std::false_type isGrid(const void*);
+
+/// For what has a size(), unless it derives from a PitchedSpan and so has a shape of its own.
+template <class Range, class = decltype(std::declval<Range&>().size())>
+using IfRow = std::enable_if_t<!decltype(detail::isGrid(
+    std::declval<std::remove_reference_t<Range>*>()))::value>;
 
 /// Anything with data() and size(), as a grid of one dimension.
 template <class Range>

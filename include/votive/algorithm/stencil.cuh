@@ -131,8 +131,7 @@ void stencil(const In& in, PitchedSpan<Out, Rank> out, Radius /*radius*/, Border
 
 /// The same in one dimension, for Spans, Thrust vectors or anything else with data() and size().
 template <class Shape = PlannedShape, class In, class Out, class Radius, class Border,
-          class Functor,
-          class = decltype(std::declval<const In&>().size(), std::declval<Out&>().size())>
+          class Functor, class = detail::IfRow<const In>, class = detail::IfRow<Out>>
 void stencil(const In& in, Out&& out, Radius radius, Border border, Functor functor,
              detail::AnyStream stream = {}) {
   stencil<Shape>(detail::rowOf(in), detail::rowOf(out), radius, border, functor, stream);
