@@ -2,7 +2,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(host_only LANGUAGES CXX)
 
-find_package(votive REQUIRED COMPONENTS cuda)
+# The targets belong to this folder, but only the one below finds the toolkit.
+find_package(votive REQUIRED COMPONENTS sim)
+add_subdirectory(gpu)
 
 add_library(main OBJECT main.cpp)
 target_link_libraries(main PRIVATE votive::votive)
