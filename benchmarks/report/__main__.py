@@ -6,10 +6,44 @@ import sys
 from pathlib import Path
 
 from charts import CHARTS, headline_table
-from results import ReportError, Results
+from results import Program, ReportError, Results, read_program
 from tables import TABLES
 
 REGION = re.compile(r"(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8")
+    except UnicodeDecodeError as error:
+        raise ReportError(f"{path} is not UTF-8: {error}") from error
+
+
+def write_all(files: dict[Path, str]) -> None:
+    """Replaces none until each has been written beside its place."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_name(f"{path.name}.new")
+            with draft.open("wb") as file:
+                drafts[draft] = path
+                file.write(text.encode())
+        for draft, path in drafts.items():
+            draft.replace(path)
+    finally:
+        for draft in drafts:
+            draft.unlink(missing_ok=True)
+
+
+def refuse_part(program: Program, recorded: Path) -> None:
+    """A filtered run would silently take rows out of the tables."""
+    now = len(program.comparisons)
+    if recorded.exists() and now < (before := len(read_program(recorded).comparisons)):
+        raise ReportError(
+            f"{program.path} has {now} comparisons, but {recorded} has {before}; "
+            "run it without a filter, or delete the latter if the program now has fewer"
+        )
 
 
 def fill(page: Path, results: Results) -> str:
@@ -21,7 +55,7 @@ def fill(page: Path, results: Results) -> str:
             raise ReportError(f"{page} asks for {region[2]}; there are {', '.join(makers)}")
         return f"{region[1]}\n{makers[region[2]](results)}\n\n{region[3]}"
 
-    text = page.read_text(encoding="utf-8")
+    text = read(page)
     if len(REGION.findall(text)) != text.count("<!-- figures:"):
         raise ReportError(f"{page} has a <!-- figures: NAME --> without its <!-- end -->")
     return REGION.sub(replace, text)
@@ -33,7 +67,9 @@ def render(results: Results, root: Path) -> dict[Path, str]:
     files = {page: fill(page, results) for page in pages}
     files |= {folder / name: draw(results) for name, draw in CHARTS.items()}
     for program in results.programs:
-        files[root / "benchmarks" / "results" / program.path.name] = program.text
+        recorded = root / "benchmarks" / "results" / program.path.name
+        refuse_part(program, recorded)
+        files[recorded] = program.text
     return files
 
 
@@ -50,17 +86,16 @@ def main() -> int:
         stale = {
             path: text
             for path, text in render(results, arguments.root).items()
-            if not path.exists() or path.read_text(encoding="utf-8") != text
+            if not path.exists() or read(path) != text
         }
-        for path, text in stale.items():
-            print(f"{path} differs" if arguments.check else f"writing {path}")
-            if not arguments.check:
-                path.parent.mkdir(exist_ok=True)
-                path.write_text(text, encoding="utf-8")
+        if not arguments.check:
+            write_all(stale)
     except (ReportError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2
 
+    for path in stale:
+        print(f"{path} differs" if arguments.check else f"wrote {path}")
     for program in results.programs:
         for c in program.comparisons:
             if c.missed:

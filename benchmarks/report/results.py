@@ -1,7 +1,6 @@
 """Reads the JSON files that the benchmark programs write."""
 
 import json
-import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,8 +50,17 @@ class Program:
 
 
 def positive(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
-        raise ValueError(f"{value!r} is not a positive number")
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 1e-30 < value < 1e30:
+        raise ValueError(f"{value!r} is not a number between 1e-30 and 1e30")
+    return value
+
+
+def name(value: object) -> str:
+    """Text that can stand in a table's cell."""
+    if not isinstance(value, str) or not value.strip() or not value.isprintable():
+        raise ValueError(f"{value!r} is not a line of text")
+    if "|" in value or "<!--" in value:
+        raise ValueError(f"{value!r} has a | or a <!--, which would break a table")
     return value
 
 
@@ -63,22 +71,26 @@ def read_program(path: Path) -> Program:
         data = json.loads(text)
         comparisons = [
             Comparison(
-                str(c["scenario"]),
-                str(c["subject"]),
+                name(c["scenario"]),
+                name(c["subject"]),
                 positive(c["rate"]),
-                str(c["peer"]),
+                name(c["peer"]),
                 positive(c["peerRate"]),
                 positive(c["target"]) if "target" in c else None,
             )
             for c in data["comparisons"]
         ]
-        return Program(path, text, f"{data['gpu']} with CUDA {data['toolkit']}", comparisons)
+        machine = f"{name(data['gpu'])} with CUDA {name(data['toolkit'])}"
     except OSError as error:
         raise ReportError(f"cannot read {path}: {error.strerror}") from error
     except KeyError as error:
         raise ReportError(f"{path} lacks the field {error}") from error
     except (TypeError, ValueError) as error:
         raise ReportError(f"{path} is not a benchmark's JSON: {error}") from error
+
+    if not comparisons:
+        raise ReportError(f"{path} has no comparisons; run it without a filter")
+    return Program(path, text, machine, comparisons)
 
 
 class Results:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from results import Comparison, Results
+from results import Comparison, ReportError, Results
 
 Row = list[str]
 
@@ -46,6 +46,13 @@ def table(header: Row, rows: Iterable[Row]) -> str:
     return "\n".join([lines[0], rule, *lines[1:]])
 
 
+def halves(scenario: str, separator: str) -> tuple[str, str]:
+    before, found, after = scenario.partition(separator)
+    if not found:
+        raise ReportError(f"the scenario {scenario!r} should have two parts around {separator!r}")
+    return before, after
+
+
 def beside_peer(c: Comparison, unit: float = BILLION) -> Row:
     return [number(c.rate / unit), c.peer, number(c.peer_rate / unit), ratio(c), target(c)]
 
@@ -71,7 +78,7 @@ def block_settings(results: Results) -> str:
     settings = ["1x256", "2x1024", "skewed", "sparse"]
     cells: dict[tuple[str, str, str], Row] = {}
     for c in results.block.comparisons:
-        setting, data = c.scenario.split("/", 1)
+        setting, data = halves(c.scenario, "/")
         if setting in settings:
             row = cells.setdefault((f"`{c.subject}`", data, kind(c)), [""] * len(settings))
             row[settings.index(setting)] = with_ratio(c)
@@ -142,8 +149,8 @@ def is_copy(c: Comparison) -> bool:
 def copies(results: Results) -> str:
     cells: dict[tuple[str, str], dict[str, str]] = {}
     for c in filter(is_copy, results.host.comparisons):
-        route, memory = c.scenario.split(", ")
-        direction, size = route.split(" ", 1)
+        route, memory = halves(c.scenario, ", ")
+        direction, size = halves(route, " ")
         cells.setdefault((f"{direction}, {memory}", c.peer), {})[size] = with_ratio(c)
     sizes = list(dict.fromkeys(size for row in cells.values() for size in row))
     rows = ([*key, *(row.get(size, "") for size in sizes)] for key, row in cells.items())
