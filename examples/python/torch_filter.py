@@ -126,10 +126,13 @@ def read_photograph(path: Path | None) -> NDArray[np.float32]:
         return np.asarray(camera(), dtype=np.float32)  # type: ignore[no-untyped-call, unused-ignore]
     try:
         with Image.open(path) as image:
-            deep = image.mode.startswith("I;16")  # converting would clip these
-            return np.asarray(image if deep else image.convert("L"), dtype=np.float32)
+            deep = image.mode.startswith(("I", "F"))  # converting would clip these
+            levels = np.asarray(image if deep else image.convert("L"), dtype=np.float32)
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         sys.exit(f"{path} cannot be read as an image: {error}")
+    if not np.array_equal(levels, levels.round().clip(0, 65535)):
+        sys.exit(f"{path} needs whole levels from 0 to 65535, for exact sums: save it as a PNG")
+    return levels
 
 
 def count_mismatches(image: torch.Tensor, mode: str) -> int:
