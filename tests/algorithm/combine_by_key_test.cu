@@ -91,7 +91,7 @@ class CombineByKeyOf : public DeviceTest {};
 
 // Without locks on every chip; without them from sm_90 on; and never.
 using Elements = ::testing::Types<Bytes<2, 2>, Words<16>, Frozen>;
-TYPED_TEST_SUITE(CombineByKeyOf, Elements);
+TYPED_TEST_SUITE(CombineByKeyOf, Elements, );
 
 TYPED_TEST(CombineByKeyOf, EqualsASerialLoop) {
   const std::size_t many = kFindsRaces ? 1'201 : kLight ? 5'001 : 1'000'003;
