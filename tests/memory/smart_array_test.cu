@@ -232,7 +232,7 @@ using DeviceArraysDeathTest = DeviceTest;
 
 TEST_F(DeviceArraysDeathTest, ABadIndexStopsTheKernel) {
   const DeviceArray<int> array(3);
-  votive::launch({1, 1}, setChecked, array, 2, 1);
+  votive::launch({1, 1}, setChecked, array, 2U, 1U);
   EXPECT_EQ(toHost(array), (Ints{0, 0, 5}));
   expectKernelFailure([&] { votive::launch({1, 1}, setChecked, array, 3, 0); },
                       R"(outside the SmartArray \(index 3, size 3\))");
