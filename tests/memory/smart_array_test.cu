@@ -234,9 +234,9 @@ TEST_F(DeviceArraysDeathTest, ABadIndexStopsTheKernel) {
   const DeviceArray<int> array(3);
   votive::launch({1, 1}, setChecked, array, 2U, 1U);
   EXPECT_EQ(toHost(array), (Ints{0, 0, 5}));
-  expectKernelFailure([&] { votive::launch({1, 1}, setChecked, array, 3, 0); },
+  expectKernelFailure([&] { votive::launch({1, 1}, setChecked, array, 3U, 0U); },
                       R"(outside the SmartArray \(index 3, size 3\))");
-  expectKernelFailure([&] { votive::launch({1, 1}, setChecked, array, 0, 2); },
+  expectKernelFailure([&] { votive::launch({1, 1}, setChecked, array, 0U, 2U); },
                       R"(outside the Array \(index 2, size 2\))");
 }
 

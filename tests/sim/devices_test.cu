@@ -247,7 +247,7 @@ TEST_F(Simulated, StreamsReportFailuresWhereTheyAreWaitedFor) {
     const Stream stream;
     stale = stream;
     for (int i = 0; i < 300; ++i) votive::launch({1, 1, 0, stream}, increment, array, 0U);
-    votive::launch({1, 1, 0, stream}, increment, array, 1);
+    votive::launch({1, 1, 0, stream}, increment, array, 1U);
     EXPECT_EQ(array.useCount(), 1U);
     EXPECT_TRUE(contains(errorOf([&] { stream.synchronize(); }), "index outside the SmartArray"));
   }
