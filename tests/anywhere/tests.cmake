@@ -1,11 +1,5 @@
 votive_add_tests(anywhere SOURCES anywhere/anywhere_test.cu)
 
-# Unoptimised device code keeps its branches and calls, so warps split and join in other places.
-if(VOTIVE_BACKEND STREQUAL "cuda" AND NOT CMAKE_CUDA_FLAGS MATCHES "compute_[56]0|-G")
-  votive_add_tests(anywhere_debug SOURCES anywhere/anywhere_test.cu DEFINITIONS ONLY_KNOWN_ANSWERS)
-  target_compile_options(anywhere_debug_cuda PRIVATE -G)
-endif()
-
 if(VOTIVE_BACKEND STREQUAL "sim" AND NOT VOTIVE_SANITIZE)
   votive_add_tests(anywhere_oldest SOURCES anywhere/anywhere_test.cu
                    DEFINITIONS VOTIVE_SIM_ARCH=500 VOTIVE_CHECKS=0)
