@@ -28,6 +28,9 @@ endfunction()
 include(compile/tests.cmake)
 include(consumer/tests.cmake)
 
+if(NOT VOTIVE_SANITIZE) # what they show, the compiler and the linker show
+  set(host_files compile/host_file.cu compile/host_file_test.cpp)
+endif()
 votive_add_tests(library SOURCES
   atomic/block_size_test.cu
   atomic/contract_test.cu
@@ -39,7 +42,7 @@ votive_add_tests(library SOURCES
   atomic/serial_loop_test.cu
   core/helpers_test.cu
   sim/intrinsics_test.cu
-  APART compile/host_file.cu compile/host_file_test.cpp)
+  APART ${host_files})
 
 include(algorithm/tests.cmake)
 include(arch/tests.cmake)

@@ -1,6 +1,9 @@
 set(sources tile/tile_loader_test.cu algorithm/stencil_test.cu)
 if(VOTIVE_BACKEND STREQUAL "sim")
-  list(APPEND sources tile/fenced_rows_test.cu tile/model_test.cu) # neither has anything for a GPU
+  list(APPEND sources tile/fenced_rows_test.cu) # nothing for a GPU
+  if(NOT VOTIVE_SANITIZE STREQUAL "thread")
+    list(APPEND sources tile/model_test.cu) # no kernel at all
+  endif()
 endif()
 votive_add_tests(tiles SOURCES ${sources})
 
