@@ -67,12 +67,14 @@ class ForeignStreams : public DeviceTest {
     votive::stencil(sums, filtered, votive::radius<1>, votive::border::constant(1), AddLeft{},
                     stream);
     result.copyFromAsync(filtered, stream);
-    votive::Stream::borrow(stream).synchronize();
+    owner.synchronize();
 
     EXPECT_EQ(Ints(result.begin(), result.end()), (Ints{11, 30}));
     EXPECT_GT(watch.elapsed().count(), 0);
   }
 };
+
+static_assert(std::is_same_v<decltype(&votive::Stream::borrow), votive::Stream (*)(cudaStream_t)>);
 
 TEST_F(ForeignStreams, MayConvertToTheHandle) { runChainOn<Converts>(); }
 TEST_F(ForeignStreams, MayBeAStreamRef) { runChainOn<Gets>(); }

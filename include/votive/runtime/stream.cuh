@@ -23,8 +23,8 @@ class Stream {
   static Stream nonBlocking() { return create(false); }
 
   /// A stream that the caller owns, and promises to keep while any array or view knows it.
-  static Stream borrow(detail::AnyStream stream) {
-    return Stream(Handle(stream.handle, [](cudaStream_t /*stream*/) {}));
+  static Stream borrow(cudaStream_t stream) {
+    return Stream(Handle(stream, [](cudaStream_t /*stream*/) {}));
   }
 
   operator cudaStream_t() const { return handle_.get(); }
