@@ -229,6 +229,17 @@ TEST_F(PriorityQueues, KeepTheBestWhileOneThreadPopsAndPushes) {
   }
 }
 
+// Only barriers order these calls, so racecheck can judge them.
+TEST_F(PriorityQueues, CollectiveCallsAloneEqualTheStandardLibrary) {
+  const std::vector<Verb> verbs{Verb::push, Verb::pushKeepingBest, Verb::pushKeepingBest,
+                                Verb::pop,  Verb::prune,           Verb::keepBest};
+  for (const unsigned threads : {70U, kFindsRaces ? 96U : 400U}) {
+    std::vector<Step> steps = randomSteps(kLight ? 40 : 2000, threads, verbs);
+    for (Step& step : steps) step.idleLoner();
+    expectSameAs<Scripted<PriorityQueue>, StdPriorityQueue>(steps, threads);
+  }
+}
+
 /// Ranks indices by their scores, with a comparison that holds a pointer.
 template <std::size_t Capacity>
 __global__ void bestIndices(unsigned* best, votive::Span<const float> scores) {

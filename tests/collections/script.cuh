@@ -41,6 +41,7 @@ struct Step {
   }
   __host__ __device__ bool lonerPops() const { return seed % 4 < 2; }
   __host__ __device__ bool lonerPushes() const { return seed % 4 == 1 || seed % 4 == 2; }
+  void idleLoner() { seed |= 3; }
   __host__ __device__ bool unwanted(Item item) const {
     return (seed + unsigned(item.key)) % 3 == 0;
   }
