@@ -16,7 +16,6 @@ class Reports : public SimulatorTest {
  protected:
   void SetUp() override {
     votive::sim::options().spinLimit = 10'000;
-    votive::sim::options().timeLimit = 0.5;
     votive::sim::options().seed = 42;
   }
 
@@ -108,6 +107,7 @@ __global__ void spinAndCount(int* cell) {
 }
 
 TEST_F(Reports, SpinsThatOnlyTheClockReveals) {
+  votive::sim::options().timeLimit = 0.5;
   for (const auto kernel : {spinOnVolatile, spinThroughBarriers, spinAndCount}) {
     if (kFindsRaces && kernel == spinOnVolatile) continue;  // no preemption
     EXPECT_TRUE(contains(reportOf({2, 8}, kernel), "no thread has finished within the time limit"));
