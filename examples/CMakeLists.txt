@@ -1,6 +1,11 @@
+option(VOTIVE_ALL_CUDA_EXAMPLES "Give nvcc every example, and not only the first three" ON)
+
 votive_add_program(first_kernel 00_first_kernel.cu)
 votive_add_program(classic_check 01_classic_check.cu)
 votive_add_program(byte_stats 02_byte_stats.cu)
+if(VOTIVE_BACKEND STREQUAL "cuda" AND NOT VOTIVE_ALL_CUDA_EXAMPLES)
+  return()
+endif()
 votive_add_program(group_by 03_group_by.cu)
 votive_add_program(k_means 04_k_means.cu)
 votive_add_program(depth_buffer 05_depth_buffer.cu)

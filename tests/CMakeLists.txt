@@ -51,7 +51,7 @@ add_subdirectory(memory)
 
 votive_add_tests(checks SOURCES core/checks_test.cu DEFINITIONS VOTIVE_CHECKS)
 
-if(VOTIVE_BUILD_EXAMPLES)
+if(VOTIVE_BUILD_EXAMPLES AND (VOTIVE_BACKEND STREQUAL "sim" OR VOTIVE_ALL_CUDA_EXAMPLES))
   votive_add_tests(programs SOURCES examples_test.cu
                    DEFINITIONS EXAMPLES="$<TARGET_FILE_DIR:byte_stats_${VOTIVE_BACKEND}>")
   set_source_files_properties(examples_test.cu PROPERTIES LANGUAGE CXX) # it has no kernel

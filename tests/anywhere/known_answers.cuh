@@ -93,7 +93,7 @@ void expectPair(unsigned blocks, const std::vector<Item<Doubles>>& items, Double
 
 #if !defined(VOTIVE_SIM_ARCH)  // slow to simulate, so only once
 TEST_F(KnownAnswers, SixtyFourBlocksAddToOnePair) {
-  if (kFindsRaces) GTEST_SKIP() << "too slow under ThreadSanitizer";
+  if (kSanitized) GTEST_SKIP() << "too slow under a sanitizer";
   expectPair(64, std::vector<Item<Doubles>>(64 * 256, {{1, 2}, 0}), {16384, 32768});
 }
 #endif

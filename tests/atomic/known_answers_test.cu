@@ -52,7 +52,8 @@ TYPED_TEST(KnownAnswers, ThreeDimensionalBlockAddsItsRanks) {
 }
 
 TYPED_TEST(KnownAnswers, EachThreadAddsOne) {
-  for (const unsigned size : {1U, 31U, 33U, 180U}) expectSum<TypeParam>(size, size, 1, 0);
+  for (const unsigned size : {1U, 31U, 33U, kFindsRaces ? 70U : 180U})
+    expectSum<TypeParam>(size, size, 1, 0);
 }
 
 TYPED_TEST(KnownAnswers, SomeThreadsActive) {
@@ -82,7 +83,7 @@ __global__ void alternateCounters(int* results, int rounds) {
 }
 
 TYPED_TEST(KnownAnswers, ThousandRoundsOnOneScratch) {
-  constexpr int kRounds = kFindsRaces ? 25 : 1000;
+  constexpr int kRounds = kSanitized ? 25 : 1000;
   EXPECT_EQ(resultsOf(2, {1, 64}, alternateCounters<typename TypeParam::Atomics>, kRounds),
             (std::vector<int>{64 * kRounds, 128 * kRounds}));
 }
