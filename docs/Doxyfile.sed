@@ -7,8 +7,8 @@
   h
   s/: public .*/{/p
   g
-  s|.*detail::Reference<.*|include/votive/atomic/reference.cuh|
-  s|.*detail::Container<.*|include/votive/collections/container.cuh|
+  s|.*detail::Reference<.*|include/votive/detail/lock/reference.cuh|
+  s|.*detail::Container<.*|include/votive/detail/collections/container.cuh|
   s|.*|sed -n '/^ public:/,/^ protected:/p' &; echo private:|e
 }
 

@@ -1,11 +1,11 @@
 // The only PTX, intrinsics and architecture tests. The layers above ask for what they need by name.
 #pragma once
 
-#include <votive/arch/async_copy.cuh>
-#include <votive/arch/block.cuh>
-#include <votive/arch/failure.cuh>
-#include <votive/arch/pause.cuh>
 #include <votive/arch/scoped.cuh>
-#include <votive/arch/shared_memory.cuh>
-#include <votive/arch/target.cuh>
-#include <votive/arch/warp.cuh>
+#include <votive/detail/arch/async_copy.cuh>
+#include <votive/detail/arch/block.cuh>
+#include <votive/detail/arch/failure.cuh>
+#include <votive/detail/arch/pause.cuh>
+#include <votive/detail/arch/shared_memory.cuh>
+#include <votive/detail/arch/target.cuh>
+#include <votive/detail/arch/warp.cuh>

@@ -9,16 +9,16 @@
 #include <cassert>
 #include <climits>
 #include <cstdio>
-#include <votive/arch/sim_cached_access.cuh>
-#include <votive/runtime/sim_cuda_copies.cuh>
-#include <votive/runtime/sim_cuda_devices.cuh>
-#include <votive/runtime/sim_cuda_memory.cuh>
-#include <votive/runtime/sim_cuda_streams.cuh>
+#include <votive/detail/sim/intrinsics/conversions.cuh>
+#include <votive/detail/sim/intrinsics/integer_math.cuh>
+#include <votive/detail/sim/intrinsics/real_math.cuh>
+#include <votive/detail/sim/intrinsics/vector_types.cuh>
+#include <votive/detail/sim/runtime/cached_access.cuh>
+#include <votive/detail/sim/runtime/cuda_copies.cuh>
+#include <votive/detail/sim/runtime/cuda_devices.cuh>
+#include <votive/detail/sim/runtime/cuda_memory.cuh>
+#include <votive/detail/sim/runtime/cuda_streams.cuh>
 #include <votive/sim.cuh>
-#include <votive/sim/conversions.cuh>
-#include <votive/sim/integer_math.cuh>
-#include <votive/sim/real_math.cuh>
-#include <votive/sim/vector_types.cuh>
 #else
 #include <cuda_runtime.h>
 #endif

@@ -7,11 +7,11 @@
 #error "The simulator runs on Linux only: it needs ucontext and the ELF loader's interface."
 #endif
 
-#include <votive/sim/atomic_intrinsics.cuh>
-#include <votive/sim/bit_intrinsics.cuh>
-#include <votive/sim/block_intrinsics.cuh>
-#include <votive/sim/grid.cuh>
-#include <votive/sim/heap.cuh>
-#include <votive/sim/keywords.cuh>
+#include <votive/detail/sim/engine/grid.cuh>
+#include <votive/detail/sim/engine/heap.cuh>
+#include <votive/detail/sim/intrinsics/atomics.cuh>
+#include <votive/detail/sim/intrinsics/bits.cuh>
+#include <votive/detail/sim/intrinsics/block.cuh>
+#include <votive/detail/sim/intrinsics/keywords.cuh>
+#include <votive/detail/sim/intrinsics/warp.cuh>
 #include <votive/sim/options.cuh>
-#include <votive/sim/warp_intrinsics.cuh>

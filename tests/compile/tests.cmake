@@ -61,7 +61,7 @@ endif()
 # Unless it is bounded, this kernel takes more than the 128 registers that 512 threads can each have.
 if(VOTIVE_BACKEND STREQUAL "cuda" AND NOT CMAKE_CUDA_FLAGS MATCHES "compute_50")
   file(CONFIGURE OUTPUT registers.cu CONTENT [[
-#include <votive/algorithm/combine_binned.cuh>
+#include <votive/detail/combine_by_key/binned.cuh>
 struct Row { unsigned char cells[63]; };
 struct Max {
   __device__ Row operator()(Row a, Row b) const {

@@ -2,11 +2,11 @@
 
 #include <string>
 #include <type_traits>
-#include <votive/algorithm/combine_binned.cuh>
-#include <votive/algorithm/combine_cached.cuh>
-#include <votive/algorithm/combine_dense.cuh>
-#include <votive/algorithm/combine_sorted.cuh>
-#include <votive/algorithm/operands.cuh>
+#include <votive/detail/combine_by_key/binned.cuh>
+#include <votive/detail/combine_by_key/cached.cuh>
+#include <votive/detail/combine_by_key/privatized.cuh>
+#include <votive/detail/combine_by_key/sorted.cuh>
+#include <votive/detail/dispatch/operands.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include <votive/algorithm/kernel_compiler.cuh>
-#include <votive/core/bits.cuh>
 #include <votive/core/grid_stride.cuh>
+#include <votive/detail/core/values.cuh>
+#include <votive/detail/dispatch/kernel_compiler.cuh>
 #include <votive/memory/array_view.cuh>
 #include <votive/runtime/launch.cuh>
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
-#include <votive/algorithm/grid_operands.cuh>
-#include <votive/algorithm/stencil_kernel.cuh>
+#include <votive/detail/stencil/grid_operands.cuh>
+#include <votive/detail/stencil/kernel.cuh>
 #include <votive/runtime/launch.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

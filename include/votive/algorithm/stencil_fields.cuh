@@ -3,9 +3,9 @@
 
 #include <tuple>
 #include <type_traits>
-#include <votive/core/checks.cuh>
 #include <votive/core/pitched_span.cuh>
-#include <votive/tile/layout.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/tile/layout.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,9 +1,9 @@
 // L2 policies, which give one priority to some accesses and another to the rest.
 #pragma once
 
-#include <votive/arch/failure.cuh>
 #include <votive/arch/hints.cuh>
-#include <votive/arch/ptx_names.cuh>
+#include <votive/detail/arch/failure.cuh>
+#include <votive/detail/arch/ptx_names.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

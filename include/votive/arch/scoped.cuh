@@ -1,13 +1,13 @@
 // Loads, stores, atomics and fences that name their order, their scope and their cache hints.
 #pragma once
 
-#include <votive/arch/access.cuh>
 #include <votive/arch/cache_policy.cuh>
 #include <votive/arch/hints.cuh>
-#include <votive/arch/portable_access.cuh>
-#include <votive/arch/ptx_access.cuh>
-#include <votive/arch/shared_memory.cuh>
-#include <votive/arch/site.cuh>
+#include <votive/detail/arch/access.cuh>
+#include <votive/detail/arch/portable_access.cuh>
+#include <votive/detail/arch/ptx_access.cuh>
+#include <votive/detail/arch/shared_memory.cuh>
+#include <votive/detail/arch/site.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <votive/atomic/key_range.cuh>
-#include <votive/atomic/merge.cuh>
 #include <votive/atomic/mutex.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/accumulate/key_range.cuh>
+#include <votive/detail/accumulate/merge.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <votive/atomic/lock_free_cell.cuh>
-#include <votive/atomic/reference.cuh>
-#include <votive/core/checks.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/lock/lock_free_cell.cuh>
+#include <votive/detail/lock/reference.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

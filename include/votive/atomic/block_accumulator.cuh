@@ -1,9 +1,9 @@
 #pragma once
 
 #include <votive/atomic/accumulator.cuh>
-#include <votive/atomic/keys.cuh>
-#include <votive/atomic/shared_slots.cuh>
-#include <votive/core/checks.cuh>
+#include <votive/detail/accumulate/shared_slots.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/core/keys.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <votive/atomic/ballot_election.cuh>
-#include <votive/atomic/keys.cuh>
-#include <votive/atomic/section_result.cuh>
-#include <votive/atomic/single_winner_election.cuh>
-#include <votive/atomic/table.cuh>
-#include <votive/atomic/team.cuh>
-#include <votive/core/bits.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/block/ballot_election.cuh>
+#include <votive/detail/block/single_winner_election.cuh>
+#include <votive/detail/block/table.cuh>
+#include <votive/detail/core/keys.cuh>
+#include <votive/detail/core/section_result.cuh>
+#include <votive/detail/core/values.cuh>
+#include <votive/detail/group/block_context.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

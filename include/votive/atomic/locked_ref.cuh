@@ -1,8 +1,8 @@
 #pragma once
 
-#include <votive/arch/block.cuh>
 #include <votive/atomic/mutex.cuh>
-#include <votive/atomic/reference.cuh>
+#include <votive/detail/arch/block.cuh>
+#include <votive/detail/lock/reference.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

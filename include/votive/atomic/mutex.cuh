@@ -1,9 +1,9 @@
 #pragma once
 
-#include <votive/atomic/convoy.cuh>
-#include <votive/atomic/lock_claim.cuh>
-#include <votive/atomic/locked_turns.cuh>
-#include <votive/atomic/section_result.cuh>
+#include <votive/detail/core/section_result.cuh>
+#include <votive/detail/group/coalesced_group.cuh>
+#include <votive/detail/lock/backoff_lock.cuh>
+#include <votive/detail/lock/locked_turns.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

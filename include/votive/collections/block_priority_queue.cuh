@@ -1,9 +1,9 @@
 #pragma once
 
-#include <votive/collections/batch_merge.cuh>
 #include <votive/collections/comparisons.cuh>
-#include <votive/collections/container.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/collections/batch_merge.cuh>
+#include <votive/detail/collections/container.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

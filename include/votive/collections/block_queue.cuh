@@ -1,6 +1,6 @@
 #pragma once
 
-#include <votive/collections/container.cuh>
+#include <votive/detail/collections/container.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

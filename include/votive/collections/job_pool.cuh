@@ -1,8 +1,8 @@
 #pragma once
 
-#include <votive/collections/crew.cuh>
-#include <votive/collections/storage.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/collections/requests.cuh>
+#include <votive/detail/collections/storage.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

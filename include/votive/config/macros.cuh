@@ -1,7 +1,7 @@
 #pragma once
 
-#include <votive/config/architectures.cuh>
 #include <votive/config/backend.cuh>
+#include <votive/detail/util/architectures.cuh>
 
 #if defined(__CUDACC__)
 #define VOTIVE_DEVICE __device__ __forceinline__

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <votive/core/bits.cuh>
+#include <votive/detail/core/values.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <votive/config.cuh>
-#include <votive/core/checks.cuh>
-#include <votive/core/index_check.cuh>
-#include <votive/core/ordered.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/core/index_check.cuh>
+#include <votive/detail/util/ordered.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <votive/arch/block.cuh>
-#include <votive/core/bits.cuh>
-#include <votive/core/checks.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/arch/block.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/core/values.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <votive/arch/shared_memory.cuh>
-#include <votive/core/checks.cuh>
+#include <votive/detail/arch/shared_memory.cuh>
+#include <votive/detail/core/checks.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

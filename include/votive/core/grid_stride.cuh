@@ -1,7 +1,7 @@
 #pragma once
 
-#include <votive/arch/block.cuh>
 #include <votive/config.cuh>
+#include <votive/detail/arch/block.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <votive/config.cuh>
-#include <votive/core/ordered.cuh>
+#include <votive/detail/util/ordered.cuh>
 
 #if !defined(__CUDACC_RTC__)
 #include <utility>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <votive/config.cuh>
-#include <votive/core/checks.cuh>
 #include <votive/core/span.cuh>
-#include <votive/core/strides.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/core/strides.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

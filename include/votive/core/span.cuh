@@ -1,8 +1,8 @@
 #pragma once
 
 #include <votive/config.cuh>
-#include <votive/core/checks.cuh>
-#include <votive/core/foreign.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/util/foreign.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 #include <votive/core/span.cuh>
-#include <votive/memory/view_storage.cuh>
+#include <votive/detail/memory/view_storage.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

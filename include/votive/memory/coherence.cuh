@@ -6,9 +6,9 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <votive/memory/pending_work.cuh>
-#include <votive/memory/range_set.cuh>
-#include <votive/runtime/device_scope.cuh>
+#include <votive/detail/memory/pending_work.cuh>
+#include <votive/detail/memory/range_set.cuh>
+#include <votive/detail/runtime/device_scope.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

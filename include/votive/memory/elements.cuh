@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
-#include <votive/core/foreign.cuh>
+#include <votive/detail/util/foreign.cuh>
 #include <votive/memory/placement.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

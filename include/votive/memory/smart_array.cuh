@@ -6,10 +6,10 @@
 #include <optional>
 #include <type_traits>
 #include <vector>
-#include <votive/arch/target.cuh>
-#include <votive/core/index_check.cuh>
 #include <votive/core/span.cuh>
-#include <votive/memory/buffer.cuh>
+#include <votive/detail/arch/target.cuh>
+#include <votive/detail/core/index_check.cuh>
+#include <votive/detail/memory/buffer.cuh>
 #include <votive/memory/elements.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -114,7 +114,7 @@ inline std::string deviceName() {
 VOTIVE_END_NAMESPACE
 
 #if defined(VOTIVE_SIMULATOR)
-#include <votive/runtime/sim_backend.cuh>
+#include <votive/detail/sim/runtime/backend.cuh>
 #else
-#include <votive/runtime/cuda_backend.cuh>
+#include <votive/detail/cuda/backend.cuh>
 #endif

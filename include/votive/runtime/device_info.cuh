@@ -2,9 +2,9 @@
 
 #include <cstdio>
 #include <string>
+#include <votive/detail/runtime/device_scope.cuh>
 #include <votive/runtime/access_type.cuh>
 #include <votive/runtime/backend.cuh>
-#include <votive/runtime/device_scope.cuh>
 #include <votive/runtime/device_selector.cuh>
 #include <votive/tile/device_limits.cuh>
 

@@ -4,9 +4,9 @@
 #include <limits>
 #include <string>
 #include <type_traits>
-#include <votive/arch/block.cuh>
 #include <votive/config.cuh>
-#include <votive/runtime/any_stream.cuh>
+#include <votive/detail/arch/block.cuh>
+#include <votive/detail/runtime/any_stream.cuh>
 #include <votive/runtime/error.cuh>
 
 #if !defined(VOTIVE_SIMULATOR)

@@ -4,8 +4,8 @@
 #include <exception>
 #include <string>
 #include <type_traits>
+#include <votive/detail/sim/runtime/streams.cuh>
 #include <votive/runtime/error.cuh>
-#include <votive/runtime/sim_streams.cuh>
 #include <votive/sim.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

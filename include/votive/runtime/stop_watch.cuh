@@ -8,7 +8,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <votive/runtime/device_scope.cuh>
+#include <votive/detail/runtime/device_scope.cuh>
 #include <votive/runtime/stream.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -3,7 +3,7 @@
 #include <memory>
 #include <type_traits>
 #include <utility>
-#include <votive/runtime/any_stream.cuh>
+#include <votive/detail/runtime/any_stream.cuh>
 #include <votive/runtime/backend.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -1,8 +1,8 @@
 // How the model and the planner refuse their input.
 #pragma once
 
-#include <votive/arch/failure.cuh>
 #include <votive/config.cuh>
+#include <votive/detail/arch/failure.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <votive/core/checks.cuh>
+#include <votive/detail/core/checks.cuh>
+#include <votive/detail/tile/tile_store.cuh>
+#include <votive/detail/tile/window_load.cuh>
 #include <votive/tile/planner.cuh>
-#include <votive/tile/tile_store.cuh>
-#include <votive/tile/window_load.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

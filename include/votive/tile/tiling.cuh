@@ -1,7 +1,7 @@
 // A grid cut into overlapping windows, one for each block.
 #pragma once
 
-#include <votive/arch/block.cuh>
+#include <votive/detail/arch/block.cuh>
 #include <votive/tile/traffic.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

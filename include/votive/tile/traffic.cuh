@@ -1,8 +1,8 @@
 // The three coalescing rules, and what a list of addresses costs under each.
 #pragma once
 
-#include <votive/core/bits.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/core/values.cuh>
 #include <votive/tile/fault.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

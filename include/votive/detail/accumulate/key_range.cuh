@@ -1,0 +1,36 @@
+// Which keys a table has, and what becomes of the others.
+#pragma once
+
+#include <votive/arch/scoped.cuh>
+#include <votive/detail/arch/failure.cuh>
+#include <votive/detail/core/keys.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+struct KeyRange {
+  std::size_t size;
+  unsigned long long* rejected;
+
+  template <class Key>
+  VOTIVE_DEVICE bool has(Key key) const {
+    // A key of 128 bits may not survive the trip.
+    const std::size_t index = indexOf(key);
+    return index < size && static_cast<decltype(keyValue(key))>(index) == keyValue(key);
+  }
+
+  /// Whether the table has `key`. If not, counts it, or without a counter stops the kernel.
+  template <class Key>
+  VOTIVE_DEVICE bool admits(Key key) const {
+    if (has(key)) return true;
+    if (rejected == nullptr) {
+      failInAnyBuild("key outside the table; give it a `rejected` counter to skip such keys",
+                     {"key", keyValue(key)}, {"size", size});
+    }
+    scoped::reduceAdd<Order::relaxed, Scope::device>(rejected, 1, scoped::inGlobal);
+    return false;
+  }
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,68 @@
+// Merging values into slots that other warps merge into, for an associative, commutative operation.
+#pragma once
+
+#include <votive/detail/group/coalesced_group.cuh>
+#include <votive/detail/group/peers.cuh>
+#include <votive/detail/lock/backoff_lock.cuh>
+#include <votive/detail/lock/lock_free_cell.cuh>
+#include <votive/detail/lock/locked_turns.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Combines the values of the lanes in each group of `peers` into the `value` of the lowest, and
+/// tells whether this lane is that one.
+template <class T, class Op>
+VOTIVE_DEVICE bool combinePeers(const Convoy& convoy, LaneMask peers, T& value, Op& op) {
+  overwrite(value, combineInLaneOrder(convoy, peers, value, op));
+  return convoy.leads(peers);
+}
+
+template <class T, class Op>
+VOTIVE_DEVICE Bits<sizeof(T)> mergedBits(Bits<sizeof(T)> total, const T& value, Op& op) {
+  return reuseBytes<Bits<sizeof(T)>>(static_cast<T>(op(reuseBytes<T>(total), value)));
+}
+
+/// Takes the slot's total out, leaving the identity, and puts it back with `value` merged in.
+/// Returns what that displaced, which is the identity unless another thread came between.
+template <Scope S, class T, class Op>
+VOTIVE_DEVICE Bits<sizeof(T)> exchangeMerged(void* slot, const T& value, Bits<sizeof(T)> identity,
+                                             Op& op) {
+  const LockFreeCell<sizeof(T), S, Order::relaxed> cell(slot);
+  return cell.exchange(mergedBits(cell.exchange(identity), value, op));
+}
+
+/// For a slot that is aligned to its size, which is one that the hardware's atomics have.
+///
+/// Carries on with whatever exchangeMerged displaces. No attempt is wasted, where all but one of a
+/// crowd's compare-and-swaps are; but meanwhile the slot shows only a part of the total.
+template <Scope S, class T, class Op>
+VOTIVE_DEVICE void mergeLockFree(void* slot, T value, Bits<sizeof(T)> identity, Op& op) {
+  // Each round ends about half of a crowd. But threads whose identities differ, if only in their
+  // padding, could pass them to and fro for ever, so the rounds are counted.
+  constexpr int kRounds = sizeof(T) >= 4 ? 32 : 0;
+  VOTIVE_UNROLL(1)
+  for (int round = 0; round < kRounds; ++round) {
+    const auto displaced = exchangeMerged<S>(slot, value, identity, op);
+    if (sameBits(displaced, identity)) return;
+    overwrite(value, reuseBytes<T>(displaced));
+  }
+  const LockFreeCell<sizeof(T), S, Order::relaxed> cell(slot);
+  for (auto seen = identity;;) {
+    const auto found = cell.compareAndSwap(seen, mergedBits(seen, value, op));
+    if (sameBits(found, seen)) return;
+    seen = found;
+  }
+}
+
+/// For any slot. The whole convoy calls, and the lanes that `merge` take the slot's lock.
+template <Scope S, class T, class Op>
+VOTIVE_DEVICE void mergeLocked(const Convoy& convoy, bool merges, T& slot, unsigned* lock,
+                               const T& value, Op& op) {
+  serveClaims(convoy, merges, LockClaim<S>(lock), [&](LaneMask winners) {
+    if ((winners & convoy.ownLane()) != 0) applyStep(slot, value, op);
+  });
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

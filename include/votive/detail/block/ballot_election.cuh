@@ -1,0 +1,83 @@
+// The default election: picks for each call the fastest ordered algorithm that its types allow.
+#pragma once
+
+#include <votive/detail/block/key_pair_turns.cuh>
+#include <votive/detail/block/keyed_turns.cuh>
+#include <votive/detail/block/raked_combine.cuh>
+#include <votive/detail/block/staged_fold.cuh>
+#include <votive/detail/block/steps_as_sections.cuh>
+#include <votive/detail/block/table.cuh>
+#include <votive/detail/block/warp_turns.cuh>
+#include <votive/detail/core/keys.cuh>
+#include <votive/detail/group/peers.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Team>
+struct BallotElection : StepsAsSections<Team, BallotElection<Team>> {
+  /// Each thread runs its own step, on the data where it lies. That serves types too large to
+  /// stage, and updateByKey, whose runs of equal keys are too short to repay staging.
+  using InPlace = StepsAsSections<Team, BallotElection>;
+
+  template <class Section>
+  VOTIVE_DEVICE static void critical(const Team& team, Section& section, bool active) {
+    runInRankOrder(team, section, active);
+  }
+
+  template <class Key, class Section>
+  VOTIVE_DEVICE static void criticalByKey(const Team& team, Key key, Section& section,
+                                          bool active) {
+    takeTurnsByKey(team, hashKey(key), active, section, [&](bool waiting) {
+      const int place = placeAmong(team, lanesWithKey(key, waiting));
+      takeWarpTurns(team.warps(), team.warp(), [&] { runByPlace(place, section); });
+    });
+  }
+
+  template <class Section>
+  VOTIVE_DEVICE static void criticalByHashes(const Team& team, unsigned hashA, unsigned hashB,
+                                             Section& section, bool active) {
+    runInRankOrderByKeys(team, hashA, hashB, section, active);
+  }
+
+  template <bool Fetch, class T, class Input, class Step>
+  VOTIVE_DEVICE static void update(const Team& team, T& target, const Input& input, Step& step,
+                                   bool active, T& before) {
+    using Staged = StagedFold<Team, T, Input, Fetch>;
+    if constexpr (Staged::kFits) {
+      Staged::run(team, target, input, step, active, before);
+    } else {
+      InPlace::template update<Fetch>(team, target, input, step, active, before);
+    }
+  }
+
+  template <class T, class Op, class Active>
+  VOTIVE_DEVICE static void combine(const Team& team, T& target, const T& value, Op& op,
+                                    Active active) {
+    using Raked = RakedCombine<Team, T, smallestGroup<Team, T>()>;
+    if constexpr (Raked::kFits) {
+      Raked::run(team, target, value, op, active);
+    } else {
+      InPlace::combine(team, target, value, op, active);
+    }
+  }
+
+  template <class T, class Key, class Op>
+  VOTIVE_DEVICE static void combineByKey(const Team& team, T* element, Key key, const T& value,
+                                         Op& op, bool active) {
+    const auto commit = [&](const T& operand) {
+      changeElement(team, *element, [&](T& state) { applyStep(state, operand, op); });
+    };
+    auto section = [&] { commit(value); };
+    takeTurnsByKey(team, hashKey(key), active, section, [&](bool waiting) {
+      const LaneMask peers = lanesWithKey(key, waiting);
+      const T total = combineInLaneOrder(team, peers, value, op);
+      takeWarpTurns(team.warps(), team.warp(), [&] {
+        if (team.leads(peers)) commit(total);
+      });
+    });
+  }
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

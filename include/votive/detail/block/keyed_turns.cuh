@@ -1,0 +1,108 @@
+// Rank order among threads that share a key, while the others run side by side.
+#pragma once
+
+#include <votive/detail/arch/shared_memory.cuh>
+#include <votive/detail/core/keys.cuh>
+#include <votive/detail/group/block_context.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A hash table in scratch that chains together the threads whose keys fall into one slot. The
+/// order of a chain varies from run to run; its members, and so all answers, do not.
+template <class Team>
+class KeyChains {
+  static constexpr unsigned kSlots = (Team::kScratchBytes / 4) - Team::kMaxThreads;
+
+  // An entry is the low bits of a thread's hash, above the byte offset of its link. Keys that agree
+  // in those bits and in their slot count as equal, which costs time but never order.
+  static constexpr unsigned kOffsetBits = 12;
+  static constexpr unsigned kEnd = 1;
+
+  struct Layout {
+    unsigned links[Team::kMaxThreads];
+    unsigned heads[kSlots];
+  };
+
+ public:
+  /// Walking a longer chain, and giving its members a barrier each, is slower than going warp by
+  /// warp.
+  static constexpr int kLongestChain = 16;
+
+  VOTIVE_DEVICE KeyChains(const Team& team, unsigned hash)
+      : scratch_(team.template scratch<Layout>()),
+        head_(scratch_.heads[slotOf(hash, kSlots)]),
+        tag_(hash << kOffsetBits),
+        offset_(4 * team.rank()) {}
+
+  // Each active thread takes these steps in turn, with a barrier between them.
+
+  /// Only the slots in use are cleared, so a larger table costs nothing.
+  VOTIVE_DEVICE void clear() const { storeRacing(head_, kEnd); }
+
+  /// Returns whether another thread had joined the chain before.
+  VOTIVE_DEVICE bool join() {
+    previous_ = fetchExchange(head_, tag_ | offset_);
+    linkOf(offset_) = previous_;
+    return previous_ != kEnd;
+  }
+
+  /// The number of threads of lower rank with this key. All members of too long a chain get
+  /// kLongestChain, which no other does.
+  VOTIVE_DEVICE int place() const {
+    unsigned entry = head_;
+    if (entry == (tag_ | offset_) && previous_ == kEnd) return 0;
+    int earlier = 0;
+    VOTIVE_UNROLL(kLongestChain)
+    for (int i = 0; i < kLongestChain; ++i) {
+      earlier += entry - tag_ < offset_ ? 1 : 0;  // only an equal tag leaves so small a difference
+      entry = linkOf(entry);
+      if (entry == kEnd) return earlier;
+    }
+    return kLongestChain;
+  }
+
+ private:
+  VOTIVE_DEVICE unsigned& linkOf(unsigned entry) const {
+    auto* links = reinterpret_cast<char*>(scratch_.links);
+    return *reinterpret_cast<unsigned*>(links + (entry & lowBits(kOffsetBits)));
+  }
+
+  Layout& scratch_;
+  unsigned& head_;
+  unsigned tag_;
+  unsigned offset_;
+  unsigned previous_ = kEnd;
+};
+
+/// While keys are rare, runs the sections in rounds: the first of every key, then the second.
+/// Common keys would take too many rounds. If there are any, every thread instead calls
+/// `crowd(waiting)`, which must serve the waiting threads and end with a barrier.
+template <class Team, class Section, class Crowd>
+VOTIVE_DEVICE void takeTurnsByKey(const Team& team, unsigned hash, bool active, Section& section,
+                                  Crowd crowd) {
+  KeyChains<Team> chains(team, hash);
+  if (active) chains.clear();
+  collectiveBarrier();
+  const unsigned repeats = syncBlockCount(active && chains.join());
+
+  // A crowd goes warp by warp, so the more warps there are, the longer rounds stay ahead: up to 3
+  // in 8 threads repeating a key with 8 warps, and 3 in 4 with 32.
+  bool waiting = active;
+  if (sameInWarp(64 * repeats <= (16 + team.warps()) * team.threads())) {
+    int place = !active ? -1 : repeats == 0 ? 0 : chains.place();
+    if (place == 0) section();
+    waiting = place > 0;
+    if (!sameInWarp(syncBlockAny(place == KeyChains<Team>::kLongestChain))) {
+      if (sameInWarp(repeats == 0)) return;
+      do {
+        if (--place == 0) section();
+      } while (sameInWarp(syncBlockAny(place > 0)));
+      return;
+    }
+  }
+  crowd(waiting);
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,71 @@
+// The classic election, after Steve Worley (2008): every waiting thread writes its rank to a shared
+// word, the write that survives wins the round, and the vote repeats until nobody waits.
+#pragma once
+
+#include <votive/detail/arch/shared_memory.cuh>
+#include <votive/detail/block/steps_as_sections.cuh>
+#include <votive/detail/core/keys.cuh>
+#include <votive/detail/group/block_context.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Team>
+class SingleWinnerElection : public StepsAsSections<Team, SingleWinnerElection<Team>> {
+ public:
+  template <class Section>
+  VOTIVE_DEVICE static void critical(const Team& team, Section& section, bool active) {
+    vote<false>(team, 0, 0, section, active);
+  }
+
+  template <class Key, class Section>
+  VOTIVE_DEVICE static void criticalByKey(const Team& team, Key key, Section& section,
+                                          bool active) {
+    const unsigned slot = slotOf(hashKey(key), kSlots);
+    vote<false>(team, slot, slot, section, active);
+  }
+
+  template <class Section>
+  VOTIVE_DEVICE static void criticalByHashes(const Team& team, unsigned hashA, unsigned hashB,
+                                             Section& section, bool active) {
+    vote<true>(team, slotOf(lesser(hashA, hashB), kSlots), slotOf(greater(hashA, hashB), kSlots),
+               section, active);
+  }
+
+ private:
+  // A word is read only after a write in the same round, so none needs clearing.
+  static constexpr unsigned kSlots = Team::kScratchBytes / sizeof(unsigned);
+
+  struct Layout {
+    unsigned ranks[kSlots];
+  };
+
+  /// With `TwoSlots`, the winners of the lower slots vote again for the upper ones, and may unseat
+  /// each other. Some thread still keeps both: whoever unseats the winner of an upper slot has a
+  /// lower slot below it, and that descent must end.
+  template <bool TwoSlots, class Section>
+  VOTIVE_DEVICE static void vote(const Team& team, unsigned lower, [[maybe_unused]] unsigned upper,
+                                 Section& section, bool waiting) {
+    auto& ranks = team.template scratch<Layout>().ranks;
+    do {
+      if (waiting) storeRacing(ranks[lower], team.rank());
+      collectiveBarrier();
+      bool won = waiting && ranks[lower] == team.rank();
+
+      if constexpr (TwoSlots) {
+        collectiveBarrier();  // all have read the first result before the second vote disturbs it
+        if (won) storeRacing(ranks[upper], team.rank());
+        collectiveBarrier();
+        won = won && ranks[lower] == team.rank() && ranks[upper] == team.rank();
+      }
+
+      if (won) {
+        section();
+        waiting = false;
+      }
+    } while (syncBlockAny(waiting));
+  }
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,49 @@
+// Every update and combine, expressed through an election's critical sections.
+#pragma once
+
+#include <votive/detail/block/table.cuh>
+#include <votive/detail/group/block_context.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Team, class Election>
+struct StepsAsSections {
+  template <bool Fetch, class T, class Input, class Step>
+  VOTIVE_DEVICE static void update(const Team& team, T& target, const Input& input, Step& step,
+                                   bool active, T& before) {
+    auto section = [&] { runStep<Fetch>(target, input, step, before); };
+    Election::critical(team, section, active);
+  }
+
+  template <bool Fetch, class T, class Key, class Input, class Step>
+  VOTIVE_DEVICE static void updateByKey(const Team& team, T* element, Key key, const Input& input,
+                                        Step& step, bool active, T& before) {
+    auto section = [&] {
+      changeElement(team, *element, [&](T& state) { runStep<Fetch>(state, input, step, before); });
+    };
+    Election::criticalByKey(team, key, section, active);
+  }
+
+  template <class T, class Op>
+  VOTIVE_DEVICE static void combine(const Team& team, T& target, T value, Op& op, bool active) {
+    update<false>(team, target, value, op, active, value);
+  }
+
+  template <class T, class Key, class Op>
+  VOTIVE_DEVICE static void combineByKey(const Team& team, T* element, Key key, T value, Op& op,
+                                         bool active) {
+    updateByKey<false>(team, element, key, value, op, active, value);
+  }
+
+ private:
+  template <bool Fetch, class T, class Input, class Step>
+  VOTIVE_DEVICE static void runStep(T& target, const Input& input, Step& step,
+                                    [[maybe_unused]] T& before) {
+    if constexpr (Fetch) overwrite(before, target);
+    applyStep(target, input, step);
+  }
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

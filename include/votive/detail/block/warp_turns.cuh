@@ -1,0 +1,40 @@
+// Any section, in rank order: the warps that have work take turns, and so do the lanes in each.
+#pragma once
+
+#include <votive/detail/group/ballot_scan.cuh>
+#include <votive/detail/group/block_context.cuh>
+#include <votive/detail/group/peers.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Passes `turns` barriers. All lanes of a warp call `work()` before the one numbered `myTurn`.
+template <class Work>
+VOTIVE_DEVICE void takeWarpTurns(unsigned turns, unsigned myTurn, Work work) {
+  const unsigned mine = sameInWarp(myTurn);
+  VOTIVE_UNROLL(1)
+  for (unsigned turn = 0; turn < turns; ++turn) {
+    if (turn == mine) work();
+    collectiveBarrier();
+  }
+}
+
+template <class Team, class Section>
+VOTIVE_DEVICE void runInRankOrder(const Team& team, Section& section, bool active) {
+  const LaneMask voters = ballot(active);
+  const int place = placeAmong(team, active ? voters : 0);
+  const bool crowded = countBits(voters) > kWarpLanes / 2;
+
+  auto& counts = team.template scratch<typename RollCall<Team>::Counts>();
+  const auto busyWarps = RollCall<Team>::take(team, counts, active && place == 0, 1);
+  takeWarpTurns(busyWarps.total, voters != 0 ? busyWarps.inEarlierWarps : busyWarps.total, [&] {
+    if (crowded) {
+      runAllPlaces(place, section);
+    } else {
+      runByPlace(place, section);
+    }
+  });
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,182 @@
+// combineByKey for many items and a table that does not fit in shared memory. The items are binned
+// so that a bin's part of the table does fit, and each block then takes an equal share of them.
+#pragma once
+
+#include <optional>
+#include <votive/detail/combine_by_key/binning.cuh>
+#include <votive/detail/combine_by_key/privatized_table.cuh>
+#include <votive/detail/dispatch/scratch.cuh>
+#include <votive/runtime/launch.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+struct BinnedLimits {
+  std::size_t batchBytes = std::size_t{448} << 20;  ///< so that the pool keeps all scratch
+  std::size_t binBytes = 128 << 10;                 ///< of the table
+};
+
+/// The binned items that one block combines. A bin may start in an earlier share and end in a
+/// later.
+struct Share {
+  unsigned begin;
+  unsigned end;
+  unsigned firstBin;
+
+  template <class T>
+  VOTIVE_DEVICE static unsigned sizeIn(const Bins<T>& bins, unsigned shares) {
+    return (bins.starts[bins.count] + shares - 1) / shares;
+  }
+
+  template <class T>
+  VOTIVE_DEVICE static Share of(const Bins<T>& bins, unsigned share, unsigned shares) {
+    const unsigned begin = share * sizeIn(bins, shares);
+    unsigned bin = 0;
+    for (unsigned step = kMostBins / 2; step != 0; step /= 2) {
+      if (bin + step < bins.count && bins.starts[bin + step] <= begin) bin += step;
+    }
+    return {begin, lesser(begin + sizeIn(bins, shares), bins.starts[bins.count]), bin};
+  }
+};
+
+/// A bin's elements belong to the block whose share it starts in. So a block commits every bin but
+/// one that it continues, whose totals it leaves in its own table of `continued`.
+template <class T, class Op>
+__global__ void __launch_bounds__(kTableThreads, 1)
+    combineBins(Combination<BinKey, T, Op> job, Bins<T> bins, BlockTableShape<T> shape,
+                Bits<sizeof(T)>* continued) {
+  BlockTable<BinKey, T, Op> table(shape);
+  const std::size_t elements = job.range.size;
+  const Share share = Share::of(bins, blockIdx.x, gridDim.x);
+  for (unsigned bin = share.firstBin, begin = share.begin; begin < share.end; ++bin) {
+    const unsigned end = lesser(bins.starts[bin + 1], share.end);
+    if (end == begin) continue;
+    job.keys = bins.keys + begin;
+    job.values = bins.values + begin;
+    job.count = end - begin;
+    job.range.size = lesser(elements - (bin * shape.keys), shape.keys);
+    table.fill(job, 0, 1);
+
+    const bool starts = bins.starts[bin] == begin;
+    for (unsigned key = threadIdx.x; key < job.range.size; key += kTableThreads) {
+      const auto total = table.total(job, key);
+      if (starts) {
+        job.commit((bin * shape.keys) + key, total);
+      } else {
+        continued[(blockIdx.x * shape.keys) + key] = total;
+      }
+    }
+    syncBlock();
+    begin = end;
+  }
+}
+
+inline constexpr unsigned kCommitThreads = 512;
+
+/// The grid has a row for each share. The first that continues a bin commits for all that do.
+template <class T, class Op>
+__global__ void __launch_bounds__(kCommitThreads)
+    commitContinued(Combination<BinKey, T, Op> job, Bins<T> bins,
+                    const Bits<sizeof(T)>* continued) {
+  const Share share = Share::of(bins, blockIdx.y, gridDim.y);
+  if (share.begin >= share.end) return;
+  const unsigned size = Share::sizeIn(bins, gridDim.y);
+  const unsigned key = (blockIdx.x * blockDim.x) + threadIdx.x;
+  const unsigned element = (share.firstBin << bins.bits) + key;
+  if (bins.starts[share.firstBin] / size + 1 != blockIdx.y || element >= job.range.size) return;
+
+  const unsigned last = (bins.starts[share.firstBin + 1] - 1) / size;
+  auto total = job.identity;
+  VOTIVE_UNROLL(4)
+  for (unsigned other = blockIdx.y; other <= last; ++other) {
+    total = job.merged(total, continued[(other << bins.bits) + key]);
+  }
+  job.commit(element, total);
+}
+
+/// The memory for one batch at a time.
+template <class T>
+struct BinnedScratch {
+  BinnedScratch(std::size_t items, std::size_t totals, cudaStream_t stream)
+      : counters(kCombineByKey, (3 * kMostBins) + 1, stream),
+        keys(kCombineByKey, items, stream),
+        values(kCombineByKey, items, stream),
+        continued(kCombineByKey, totals, stream) {}
+
+  Bins<T> bins(unsigned count, unsigned bits) const {
+    unsigned* const sizes = counters.data();
+    return {count,       bits,         sizes, sizes + kMostBins, sizes + (2 * kMostBins),
+            keys.data(), values.data()};
+  }
+
+  Scratch<unsigned> counters;
+  Scratch<BinKey> keys;
+  Scratch<T> values;
+  Scratch<Bits<sizeof(T)>> continued;
+};
+
+template <class Key, class T, class Op>
+void binAndCombine(const Combination<Key, T, Op>& batch, const Bins<T>& bins,
+                   Bits<sizeof(T)>* continued, cudaStream_t stream) {
+  using Tile = BinningTile<T>;
+  const std::size_t shares = multiprocessors(kCombineByKey);
+  launch({lesser(ceilDiv(batch.count, kMeasuredTile), 2 * shares), kMostBins, 0, stream},
+         measureBins<Key, T>, batch.keys, static_cast<unsigned>(batch.count), batch.range, bins);
+  launch({1, bins.count, 0, stream}, placeBins<T>, bins);
+  launch({ceilDiv(batch.count, Tile::kItems), Tile::kThreads, sizeof(Tile), stream},
+         fillBins<Key, T, Op>, batch, bins);
+
+  const Combination<BinKey, T, Op> binned{batch.identity, nullptr,     nullptr, 0,
+                                          batch.table,    batch.range, batch.op};
+  const auto shape = BlockTableShape<T>::plan(1U << bins.bits, batch.count / shares,
+                                              mostSharedBytes(kCombineByKey));
+  launch({shares, kTableThreads, shape.bytes(), stream}, combineBins<T, Op>, binned, bins, shape,
+         continued);
+  const unsigned threads = lesser(shape.keys, kCommitThreads);
+  launch({{shape.keys / threads, shares}, threads, 0, stream}, commitContinued<T, Op>, binned, bins,
+         continued);
+}
+
+/// Returns false, having done nothing, if the elements or the table are too large, or if the device
+/// has too little shared memory or none to spare for scratch.
+///
+/// Each item passes through memory three times. That pays on the GPUs with the most shared memory,
+/// which are also those with the most bandwidth for each atomic operation in L2.
+template <class Key, class T, class Op>
+bool tryCombineBinned(const Combination<Key, T, Op>& job, cudaStream_t stream,
+                      BinnedLimits limits = {}) {
+  if constexpr (sizeof(T) > 64) {
+    return false;
+  } else {
+    unsigned bits = 0;
+    while ((std::size_t{2} << bits) * greater(sizeof(T), 16) <= limits.binBytes) ++bits;
+    const std::size_t count = ceilDiv(job.range.size, std::size_t{1} << bits);
+    if (count > kMostBins || mostSharedBytes(kCombineByKey) < kRoomyTableBytes) return false;
+
+    const std::size_t batches =
+        ceilDiv(job.count, limits.batchBytes / (sizeof(T) + sizeof(BinKey)));
+    const std::size_t capacity = roundUp(ceilDiv(job.count, batches), kWarpLanes);
+    std::optional<BinnedScratch<T>> scratch;
+    try {
+      scratch.emplace(capacity, multiprocessors(kCombineByKey) << bits, stream);
+    } catch (const Error&) {
+      return false;
+    }
+
+    const Bins<T> bins = scratch->bins(static_cast<unsigned>(count), bits);
+    zeroOnStream(kCombineByKey, bins.sizes, count * sizeof(unsigned), stream);
+    for (std::size_t first = 0; first < job.count; first += capacity) {
+      Combination<Key, T, Op> batch = job;
+      batch.keys += first;
+      batch.values += first;
+      batch.count = lesser(job.count - first, capacity);
+      binAndCombine(batch, bins, scratch->continued.data(), stream);
+    }
+    return true;
+  }
+}
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
+}  // namespace detail
+VOTIVE_END_NAMESPACE

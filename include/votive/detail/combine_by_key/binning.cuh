@@ -1,0 +1,156 @@
+// Moves a batch of items so that those with keys in one range, a bin, lie together in any order.
+#pragma once
+
+#include <votive/core/dynamic_shared.cuh>
+#include <votive/detail/combine_by_key/counters.cuh>
+#include <votive/detail/combine_by_key/params.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+inline constexpr unsigned kMostBins = 1024;
+
+/// A key's place in its bin.
+using BinKey = unsigned short;
+
+template <class T>
+struct Bins {
+  unsigned count;
+  unsigned bits;  ///< a bin has 2^bits keys
+
+  // For each bin.
+  unsigned* sizes;   ///< zero between batches
+  unsigned* ends;    ///< of the items that it has been given so far
+  unsigned* starts;  ///< and after the last, the number of all items
+
+  // For each item that is in the table.
+  BinKey* keys;
+  T* values;
+};
+
+/// The items that a block of measureBins takes at a time.
+inline constexpr unsigned kMeasuredTile = 8 * kMostBins;
+
+/// For blocks of kMostBins threads.
+template <class Key, class T>
+__global__ void __launch_bounds__(kMostBins)
+    measureBins(const Key* keys, unsigned count, KeyRange range, Bins<T> bins) {
+  constexpr unsigned kInFlight = kMeasuredTile / kMostBins;
+  __shared__ unsigned sizes[kMostBins];
+  sizes[threadIdx.x] = 0;
+  syncBlock();
+  for (unsigned item = (blockIdx.x * kMeasuredTile) + threadIdx.x; item < count;
+       item += gridDim.x * kMeasuredTile) {
+    Key loaded[kInFlight];
+    VOTIVE_UNROLL(kInFlight)
+    for (unsigned i = 0; i < kInFlight; ++i)
+      loaded[i] = keys[lesser(item + (i * kMostBins), count - 1)];
+    VOTIVE_UNROLL(kInFlight)
+    for (unsigned i = 0; i < kInFlight; ++i) {
+      if (item + (i * kMostBins) < count && range.has(loaded[i]))
+        drawNumbers<Scope::block>(sizes[indexOf(loaded[i]) >> bins.bits], 1);
+    }
+  }
+  syncBlock();
+  if (const unsigned size = sizes[threadIdx.x])
+    drawNumbers<Scope::device>(bins.sizes[threadIdx.x], size);
+}
+
+/// For one block with a thread for each bin. Leaves the bins empty, and one after another.
+template <class T>
+__global__ void __launch_bounds__(kMostBins) placeBins(Bins<T> bins) {
+  __shared__ unsigned sizes[kMostBins];
+  const unsigned bin = threadIdx.x;
+  sizes[bin] = bins.sizes[bin];
+  bins.sizes[bin] = 0;
+  syncBlock();
+  unsigned start = 0;
+  for (unsigned earlier = 0; earlier < bin; ++earlier) start += sizes[earlier];
+  bins.starts[bin] = bins.ends[bin] = start;
+  if (bin == bins.count - 1) bins.starts[bins.count] = start + sizes[bin];
+}
+
+/// A block's items, grouped by bin in shared memory so that each group goes out in whole sectors.
+template <class T>
+struct BinningTile {
+  static constexpr unsigned kThreads = 512;
+  static constexpr unsigned kEach = lesser(128 / sizeof(T), 8);
+  static constexpr unsigned kItems = kEach * kThreads;
+
+  Bits<sizeof(T)> values[kItems];
+  unsigned keys[kItems];
+  unsigned starts[kMostBins];  ///< of each bin's group here; at first, its size
+  unsigned shifts[kMostBins];  ///< from an item's place here to that in its bin
+  unsigned size;
+};
+
+/// A block for each tile. Of the kernels here, only this one deals with keys outside the table.
+template <class Key, class T, class Op>
+__global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
+    fillBins(Combination<Key, T, Op> job, Bins<T> bins) {
+  using Tile = BinningTile<T>;
+  constexpr unsigned kNoKey = ~0U;
+  Tile& tile = *dynamicShared<Tile>();
+  const auto count = static_cast<unsigned>(job.count);
+  const unsigned first = (blockIdx.x * Tile::kItems) + threadIdx.x;
+
+  Key loaded[Tile::kEach];
+  Bits<sizeof(T)> values[Tile::kEach];
+  VOTIVE_UNROLL(Tile::kEach)
+  for (unsigned i = 0; i < Tile::kEach; ++i)
+    loaded[i] = job.keys[lesser(first + (i * Tile::kThreads), count - 1)];
+  VOTIVE_UNROLL(Tile::kEach)
+  for (unsigned i = 0; i < Tile::kEach; ++i)
+    values[i] = job.valueAt(lesser(first + (i * Tile::kThreads), count - 1));
+
+  for (unsigned bin = threadIdx.x; bin < bins.count; bin += Tile::kThreads) tile.starts[bin] = 0;
+  if (threadIdx.x == 0) tile.size = 0;
+  syncBlock();
+
+  unsigned keys[Tile::kEach];
+  unsigned ranks[Tile::kEach] = {};
+  VOTIVE_UNROLL(Tile::kEach)
+  for (unsigned i = 0; i < Tile::kEach; ++i) {
+    const bool taken = first + (i * Tile::kThreads) < count && job.range.admits(loaded[i]);
+    keys[i] = taken ? static_cast<unsigned>(indexOf(loaded[i])) : kNoKey;
+    if (taken) ranks[i] = drawNumbers<Scope::block>(tile.starts[keys[i] >> bins.bits], 1);
+  }
+  syncBlock();
+
+  for (unsigned bin = threadIdx.x; bin < bins.count; bin += Tile::kThreads) {
+    const unsigned size = tile.starts[bin];
+    if (size == 0) continue;
+    const unsigned inBin = drawNumbers<Scope::device>(bins.ends[bin], size);
+    tile.starts[bin] = drawNumbers<Scope::block>(tile.size, size);
+    tile.shifts[bin] = inBin - tile.starts[bin];
+  }
+  syncBlock();
+
+  VOTIVE_UNROLL(Tile::kEach)
+  for (unsigned i = 0; i < Tile::kEach; ++i) {
+    if (keys[i] == kNoKey) continue;
+    const unsigned place = tile.starts[keys[i] >> bins.bits] + ranks[i];
+    tile.keys[place] = keys[i];
+    tile.values[place] = values[i];
+  }
+  syncBlock();
+
+  // A warp's store is of neighbouring words, even where a value has several.
+  using Word = Bits<alignof(Bits<sizeof(T)>)>;
+  constexpr unsigned kWords = sizeof(T) / sizeof(Word);
+  const auto* const from = reinterpret_cast<const Word*>(tile.values);
+  auto* const to = reinterpret_cast<Word*>(bins.values);
+  const unsigned words = tile.size * kWords;
+  VOTIVE_UNROLL(4)
+  for (unsigned word = threadIdx.x; word < words; word += Tile::kThreads) {
+    const unsigned key = tile.keys[word / kWords];
+    const unsigned place = (word / kWords) + tile.shifts[key >> bins.bits];
+    to[(place * kWords) + (word % kWords)] = from[word];
+    if (word % kWords == 0) bins.keys[place] = static_cast<BinKey>(key & lowBits(bins.bits));
+  }
+}
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
+}  // namespace detail
+VOTIVE_END_NAMESPACE

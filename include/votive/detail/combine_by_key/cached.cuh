@@ -1,0 +1,80 @@
+// combineByKey for a large table of elements that the hardware's atomics cover: straight into the
+// table, behind a cache that takes the common keys.
+#pragma once
+
+#include <votive/atomic/block_accumulator.cuh>
+#include <votive/detail/combine_by_key/params.cuh>
+#include <votive/runtime/launch.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+inline constexpr unsigned kCachedThreads = 768;
+inline constexpr unsigned kCachedSlots = 2048;
+
+/// Keeps the items from pushing the table out of L2.
+template <class T>
+VOTIVE_DEVICE T loadOnce(const T& item) {
+  if constexpr (alignof(T) == sizeof(T))
+    return scoped::loadWeak(&item, cache::cs, scoped::inGlobal);
+  return item;
+}
+
+template <class Key, class T>
+struct Item {
+  Key key;
+  T value;
+};
+
+template <class Key, class T, class Op>
+__global__ void __launch_bounds__(kCachedThreads, 1)
+    addThroughCache(const Key* keys, const T* values, std::size_t count, Accumulator<T, Op> table) {
+  using Cache = BlockAccumulator<T, Op, kCachedSlots>;
+  __shared__ typename Cache::TempStorage storage;
+  const Cache cache(storage, table);
+
+  // Each item is loaded a trip early, so that few threads keep L2 busy. Few threads seldom collide.
+  const std::size_t stride = std::size_t{gridDim.x} * kCachedThreads;
+  std::size_t item = (std::size_t{blockIdx.x} * kCachedThreads) + threadIdx.x;
+  const auto load = [&](std::size_t wanted) {
+    const std::size_t last = count - 1;
+    return Item<Key, T>{loadOnce(keys[lesser(wanted, last)]),
+                        loadOnce(values[lesser(wanted, last)])};
+  };
+  for (auto next = load(item); item - threadIdx.x < count; item += stride) {
+    const auto current = next;
+    overwrite(next, load(item + stride));
+    if (item < count) cache.add(current.key, current.value);
+    syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
+  }
+  cache.flush();
+}
+
+/// Whether the elements need no locks.
+template <class Key, class T, class Op>
+bool fitsCache(const Combination<Key, T, Op>& job) {
+  if constexpr (!isAtomicSize(sizeof(T), 16)) {
+    return false;
+  } else {
+    const auto* const code = reinterpret_cast<const void*>(addThroughCache<Key, T, Op>);
+    return reinterpret_cast<std::size_t>(job.table) % sizeof(T) == 0 &&
+           sizeof(T) <= widestAtomicBytes(architectureOf(kCombineByKey, code));
+  }
+}
+
+template <class Key, class T, class Op>
+void combineCached(const Combination<Key, T, Op>& job, const T& identity, cudaStream_t stream) {
+  if constexpr (isAtomicSize(sizeof(T), 16)) {
+    const std::size_t blocks =
+        lesser(ceilDiv(job.count, kCachedThreads), multiprocessors(kCombineByKey));
+    launch(
+        {blocks, kCachedThreads, 0, stream}, addThroughCache<Key, T, Op>, job.keys, job.values,
+        job.count,
+        Accumulator<T, Op>({job.table, job.range.size}, job.op, identity, {}, job.range.rejected));
+  }
+}
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
+}  // namespace detail
+VOTIVE_END_NAMESPACE

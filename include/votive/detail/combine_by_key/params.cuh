@@ -1,0 +1,43 @@
+// One call of combineByKey, as its strategies and their kernels see it.
+#pragma once
+
+#include <votive/detail/accumulate/key_range.cuh>
+#include <votive/detail/accumulate/merge.cuh>
+#include <votive/detail/dispatch/kernel_compiler.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+inline constexpr const char* kCombineByKey = "votive::combineByKey";
+
+template <class Key, class T, class Op>
+struct Combination {
+  using Total = Bits<sizeof(T)>;
+
+  /// How many values a thread loads before it uses the first, to cover the latency of memory.
+  static constexpr unsigned kInFlight = sizeof(T) <= 16 ? 4 : sizeof(T) <= 64 ? 2 : 1;
+
+  Total identity;
+  const Key* keys;
+  const T* values;
+  std::size_t count;
+  T* table;
+  KeyRange range;
+  Op op;
+
+  VOTIVE_DEVICE Total valueAt(std::size_t item) const {
+    const T value = values[item];
+    return reuseBytes<Total>(value);
+  }
+
+  VOTIVE_DEVICE Total merged(Total a, Total b) { return mergedBits(a, reuseBytes<T>(b), op); }
+
+  /// For an element that this thread has to itself.
+  VOTIVE_DEVICE void commit(std::size_t index, Total total) {
+    if (sameBits(total, identity)) return;
+    overwrite(table[index], static_cast<T>(op(table[index], reuseBytes<T>(total))));
+  }
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

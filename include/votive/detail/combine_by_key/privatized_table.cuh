@@ -1,0 +1,204 @@
+// A block's own totals for a small table, in dynamic shared memory.
+//
+// Threads that merge into one slot have to take turns, so a key may have several. In a table with
+// room to spare, every key has. And the keys that are common in a sample of the items get more.
+#pragma once
+
+#include <votive/core/dynamic_shared.cuh>
+#include <votive/detail/accumulate/shared_slots.cuh>
+#include <votive/detail/combine_by_key/counters.cuh>
+#include <votive/detail/combine_by_key/params.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+inline constexpr unsigned kTableThreads = 1024;
+
+/// Further slots stop short of all shared memory, since loads in flight need the rest as L1.
+inline constexpr std::size_t kRoomyTableBytes = 195 << 10;
+
+template <class T>
+struct BlockTableShape {
+  static constexpr std::size_t kSlotBytes = sizeof(T) + sizeof(unsigned);
+  static constexpr unsigned kMostCopies = 256;
+  static constexpr unsigned kMostSpare = 2048;
+  static constexpr unsigned kSamples = 4 * kTableThreads;
+
+  unsigned keys;
+  unsigned copies = 1;  ///< the slots that each key has at least: a power of two
+  unsigned spare = 0;   ///< the slots for common keys
+
+  static bool fits(std::size_t keys, std::size_t mostBytes) {
+    return keys <= (mostBytes - 4) / kSlotBytes;
+  }
+
+  /// For a table that fits, and a block that merges about so many `items`.
+  static BlockTableShape plan(unsigned keys, std::size_t items, std::size_t mostBytes) {
+    const std::size_t room = lesser(mostBytes - 4, kRoomyTableBytes);
+    BlockTableShape shape{keys, 1, items >= kSamples ? kMostSpare / 2 : 0};
+    while (shape.copies < kMostCopies && keys * shape.copies < items &&
+           BlockTableShape{keys, 2 * shape.copies, shape.spare}.bytes() <= room) {
+      shape.copies *= 2;
+    }
+    const std::size_t used = keys * ((shape.copies * kSlotBytes) + sizeof(short));
+    const bool samples = shape.spare != 0 && shape.copies < kMostCopies && used < room;
+    shape.spare =
+        samples ? static_cast<unsigned>(lesser((room - used) / kSlotBytes, kMostSpare)) : 0;
+    return shape;
+  }
+
+  VOTIVE_HOST_DEVICE unsigned slots() const { return (keys * copies) + spare; }
+  VOTIVE_HOST_DEVICE std::size_t locksOffset() const { return roundUp(slots() * sizeof(T), 4); }
+  VOTIVE_HOST_DEVICE std::size_t routesOffset() const { return roundUp(slots() * kSlotBytes, 4); }
+  std::size_t bytes() const { return routesOffset() + (spare != 0 ? keys * sizeof(short) : 0); }
+};
+
+/// For a block of kTableThreads, all of which make each call but `total`.
+template <class Key, class T, class Op>
+class BlockTable {
+  using Job = Combination<Key, T, Op>;
+  using Shape = BlockTableShape<T>;
+  using Total = typename Job::Total;
+
+ public:
+  /// The items that the block takes at a time.
+  static constexpr std::size_t kTile = Job::kInFlight * kTableThreads;
+
+  VOTIVE_DEVICE explicit BlockTable(Shape shape)
+      : shape_(shape),
+        slots_{dynamicShared<Total>(), dynamicShared<unsigned>(shape.locksOffset())},
+        routes_(dynamicShared<unsigned short>(shape.routesOffset())) {}
+
+  /// Empties the table, and merges tile `first` of the items and each `step`-th after it. Needs a
+  /// barrier since the last call of `total`.
+  VOTIVE_DEVICE void fill(Job& job, unsigned first, unsigned step) {
+    routed_ = shape_.spare != 0 && routeCommonKeys(job);
+    for (unsigned slot = threadIdx.x; slot < shape_.slots(); slot += kTableThreads) {
+      slots_.reset(slot, job.identity);
+    }
+    syncBlock();
+    if (routed_) {
+      gather<true>(job, first, step);
+    } else {
+      gather<false>(job, first, step);
+    }
+    syncBlock();
+  }
+
+  VOTIVE_DEVICE Total total(Job& job, unsigned key) const {
+    const Copies copies = copiesOf(key, routed_);
+    Total sum = slots_.slots[copies.at(key)];
+    VOTIVE_UNROLL(sizeof(T) <= 32 ? 4 : 1)
+    for (unsigned copy = 1; copy < copies.count; ++copy) {
+      sum = job.merged(sum, slots_.slots[copies.at(key + copy)]);
+    }
+    return sum;
+  }
+
+ private:
+  /// A key's slots.
+  struct Copies {
+    unsigned first;
+    unsigned count;  ///< a power of two
+
+    /// Consecutive numbers get different banks, also where the keys differ.
+    VOTIVE_DEVICE unsigned at(unsigned number) const {
+      return first + ((number - first) & (count - 1));
+    }
+  };
+
+  // A key's route is zero, or holds its first spare slot above the logarithm of their number.
+  static constexpr unsigned kLogarithmBits = 4;
+  static_assert(Shape::kMostSpare << kLogarithmBits <= 1U << 16);
+
+  /// Fewer than this in the sample may well be chance.
+  static constexpr unsigned kCommonHits = 10;
+
+  VOTIVE_DEVICE Copies copiesOf(unsigned key, bool routed) const {
+    const unsigned route = routed ? routes_[key] : 0;
+    if (route == 0) return {key * shape_.copies, shape_.copies};
+    return {(shape_.keys * shape_.copies) + (route >> kLogarithmBits),
+            1U << (route & lowBits(kLogarithmBits))};
+  }
+
+  /// Shares out the spare slots in proportion to a sample. False if no key got any.
+  VOTIVE_DEVICE bool routeCommonKeys(const Job& job) const {
+    unsigned* const hits = slots_.locks;  // free until the slots are reset
+    unsigned& taken = hits[shape_.keys];
+
+    const std::size_t stride = job.count / Shape::kSamples;
+    Key keys[Shape::kSamples / kTableThreads];
+    unsigned sample = threadIdx.x;
+    VOTIVE_UNROLL(4)
+    for (Key& key : keys) {
+      key = job.keys[(sample * stride) + slotOf(hashKey(sample), static_cast<unsigned>(stride))];
+      sample += kTableThreads;
+    }
+    for (unsigned key = threadIdx.x; key <= shape_.keys; key += kTableThreads) hits[key] = 0;
+    syncBlock();
+    VOTIVE_UNROLL(4)
+    for (const Key key : keys) {
+      if (job.range.has(key)) drawNumbers<Scope::block>(hits[indexOf(key)], 1);
+    }
+    syncBlock();
+
+    bool routed = false;
+    for (unsigned key = threadIdx.x; key < shape_.keys; key += kTableThreads) {
+      const unsigned due = lesser(hits[key] * shape_.spare / Shape::kSamples, Shape::kMostCopies);
+      unsigned route = 0;
+      if (hits[key] >= kCommonHits && due >= 2 * shape_.copies) {
+        route = (drawNumbers<Scope::block>(taken, 1U << highestBit(due)) << kLogarithmBits) |
+                highestBit(due);
+        routed = true;
+      }
+      routes_[key] = static_cast<unsigned short>(route);
+    }
+    return syncBlockAny(routed);
+  }
+
+  template <bool Routed>
+  VOTIVE_DEVICE void gather(Job& job, unsigned first, unsigned step) const {
+    constexpr unsigned kInFlight = Job::kInFlight;
+
+    // Items with the key of the one before them stay in registers.
+    constexpr unsigned kNoRun = ~0U;
+    unsigned runKey = kNoRun;
+    Total run = job.identity;
+    const auto endRun = [&] {
+      if (runKey == kNoRun) return;
+      slots_.merge(copiesOf(runKey, Routed).at(threadIdx.x), reuseBytes<T>(run), job.identity,
+                   job.op);
+    };
+
+    for (std::size_t tile = first * kTile; tile < job.count; tile += step * kTile) {
+      const auto size = static_cast<unsigned>(lesser(job.count - tile, kTile));
+      Key keys[kInFlight];
+      Total values[kInFlight];
+      VOTIVE_UNROLL(4)
+      for (unsigned i = 0; i < kInFlight; ++i) {
+        const std::size_t item = tile + lesser((i * kTableThreads) + threadIdx.x, size - 1);
+        keys[i] = job.keys[item];
+        values[i] = job.valueAt(item);
+      }
+      VOTIVE_UNROLL(4)
+      for (unsigned i = 0; i < kInFlight; ++i) {
+        if ((i * kTableThreads) + threadIdx.x < size && job.range.admits(keys[i])) {
+          const auto key = static_cast<unsigned>(indexOf(keys[i]));
+          if (key != runKey) endRun();
+          run = key == runKey ? job.merged(run, values[i]) : values[i];
+          runKey = key;
+        }
+        syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
+      }
+    }
+    endRun();
+  }
+
+  Shape shape_;
+  SharedSlots<T> slots_;
+  unsigned short* routes_;
+  bool routed_ = false;
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,58 @@
+// Keys of any integer type: hashing them, and comparing them across a warp.
+#pragma once
+
+#include <votive/detail/arch/warp.cuh>
+#include <votive/detail/core/values.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A key's value in 32, 64 or 128 bits.
+template <class Key>
+VOTIVE_DEVICE auto keyValue(Key key) {
+  // is_integral would leave out __int128 under -std=c++17.
+  constexpr bool kInteger = stl::is_convertible_v<Key, long long> &&
+                            !stl::is_floating_point_v<Key> && !stl::is_class_v<Key>;
+  static_assert(kInteger || stl::is_enum_v<Key>,
+                "A key is an integer or an enumeration that names the memory which the call "
+                "touches, such as an index into a table.");
+  if constexpr (stl::is_enum_v<Key>) {
+    return +static_cast<stl::underlying_type_t<Key>>(key);
+  } else {
+    return +key;
+  }
+}
+
+/// A negative key gives a huge index.
+template <class Key>
+VOTIVE_DEVICE std::size_t indexOf(Key key) {
+  return static_cast<std::size_t>(keyValue(key));
+}
+
+/// Equal values hash alike whatever their types. The top bits are the good ones: multiplying by
+/// 2^32 over the golden ratio spreads consecutive keys evenly over them.
+template <class Key>
+VOTIVE_DEVICE unsigned hashKey(Key key) {
+  const auto wide = static_cast<unsigned long long>(keyValue(key));
+  return (static_cast<unsigned>(wide) * 0x9e3779b9U) +
+         (static_cast<unsigned>(wide >> 32) * 0x85ebca6bU);
+}
+
+/// Which of `slots` equal parts of the range of hashes holds `hash`.
+VOTIVE_DEVICE unsigned slotOf(unsigned hash, unsigned slots) {
+  return static_cast<unsigned>(static_cast<unsigned long long>(hash) * slots >> 32);
+}
+
+/// The active lanes with this lane's key, or none if it is not active. Every lane calls.
+template <class Key>
+VOTIVE_DEVICE LaneMask lanesWithKey(Key key, bool active) {
+  const auto value = keyValue(key);
+  const auto words = reuseBytes<Bits<sizeof(value)>>(value);
+  LaneMask peers = ballot(active);
+  VOTIVE_UNROLL(4)
+  for (const unsigned word : words.units) peers &= matchWord(active ? word : 0);
+  return active ? peers : 0;
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

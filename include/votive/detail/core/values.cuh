@@ -1,0 +1,67 @@
+// Moves values of any trivially copyable type, also one without a default constructor or
+// assignment.
+#pragma once
+
+#include <votive/config.cuh>
+#include <votive/detail/arch/warp.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+VOTIVE_HOST_DEVICE constexpr std::size_t ceilDiv(std::size_t a, std::size_t b) {
+  return (a + b - 1) / b;
+}
+
+VOTIVE_HOST_DEVICE constexpr std::size_t roundUp(std::size_t value, std::size_t unit) {
+  return ceilDiv(value, unit) * unit;
+}
+
+VOTIVE_HOST_DEVICE constexpr unsigned ceilPowerOfTwo(std::size_t value) {
+  unsigned power = 1;
+  while (power < value) power *= 2;
+  return power;
+}
+
+template <class T>
+VOTIVE_DEVICE T zeroBytes() {
+  return reuseBytes<T>(Bits<sizeof(T)>{});
+}
+
+/// `T{}`, or zero bytes where `T` has no default constructor.
+template <class T>
+VOTIVE_DEVICE T emptyValue() {
+  if constexpr (stl::is_default_constructible_v<T>) {
+    return T();
+  } else {
+    return zeroBytes<T>();
+  }
+}
+
+/// `target = value`, also where a const member forbids that.
+template <class T>
+VOTIVE_DEVICE void overwrite(T& target, NonDeduced<T> value) {
+  static_assert(!stl::is_array_v<T>, "An array is not a value: wrap it in a struct.");
+  if constexpr (stl::is_move_assignable_v<T>) {
+    target = static_cast<T&&>(value);
+  } else {
+    memcpy(static_cast<void*>(__builtin_addressof(target)), __builtin_addressof(value), sizeof(T));
+  }
+}
+
+/// `value` with each of its 32-bit words passed through `move`.
+template <class T, class Move>
+VOTIVE_DEVICE T moveByWords(const T& value, Move move) {
+  auto words = reuseBytes<Bits<roundUp(sizeof(T), 4)>>(value);
+  VOTIVE_UNROLL(16)
+  for (unsigned& word : words.units) word = move(word);
+  return reuseBytes<T>(words);
+}
+
+/// The `value` of lane `source`. All `members` call.
+template <class T>
+VOTIVE_DEVICE T shuffle(const T& value, unsigned source, LaneMask members = kAllLanes) {
+  return moveByWords(value, [=](unsigned word) { return shuffleWord(word, source, members); });
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,57 @@
+// Votive's own pools of stream-ordered memory. A device's default pool gives its memory back at
+// every synchronisation, and belongs to the application.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <votive/detail/cuda/status.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The free memory that a pool keeps over a synchronisation.
+inline constexpr std::uint64_t kPoolKeepsBytes = std::uint64_t{512} << 20;
+
+inline cudaError_t createPool(cudaMemPool_t& pool, int device) {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = device;
+
+  // The first call may come while a graph is being captured, which these calls must not end.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  cudaError_t status = cudaMemPoolCreate(&pool, &properties);
+  if (status == cudaSuccess) {
+    std::uint64_t keep = kPoolKeepsBytes;
+    status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep);
+  }
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  return status;
+}
+
+/// The current device's pool, which lasts as long as the process; or null if it can have none.
+inline cudaMemPool_t currentPool(const char* call) {
+  struct Pools {
+    std::mutex mutex;
+    std::map<int, cudaMemPool_t> ofDevice;
+  };
+  static Pools& pools = *new Pools;  // never destroyed: other statics may allocate as they go
+
+  const int device = currentDevice(call);
+  const std::lock_guard<std::mutex> lock(pools.mutex);
+  const auto known = pools.ofDevice.find(device);
+  if (known != pools.ofDevice.end()) return known->second;
+
+  cudaMemPool_t pool = nullptr;
+  if (deviceAttribute(call, cudaDevAttrMemoryPoolsSupported) != 0) {
+    check(call, createPool(pool, device));
+  }
+  return pools.ofDevice[device] = pool;
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,57 @@
+// What the algorithms for divergent code work with: the lanes that arrived together.
+//
+// Before sm_70, a lane that leaves a loop is parked until its warp-mates leave too, and one side of
+// a branch runs to its end before the other starts. So every wait here is a loop that the whole
+// convoy stays in until its last lane is done, and no lane holds a lock while the convoy is split
+// by a wait.
+#pragma once
+
+#include <votive/detail/arch/pause.cuh>
+#include <votive/detail/arch/warp.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+class Convoy {
+ public:
+  /// `Site` is a type local to the caller.
+  template <class Site>
+  VOTIVE_DEVICE static Convoy gather() {
+    return Convoy(activeLanes<Site>());
+  }
+
+  VOTIVE_DEVICE LaneMask members() const { return members_; }
+  VOTIVE_DEVICE unsigned lane() const { return lane_; }
+  VOTIVE_DEVICE LaneMask ownLane() const { return 1U << lane_; }
+  VOTIVE_DEVICE LaneMask earlierLanes() const { return ownLane() - 1; }
+
+  /// Whether this lane is the lowest of `lanes`.
+  VOTIVE_DEVICE bool leads(LaneMask lanes) const { return (lanes & (0U - lanes)) == ownLane(); }
+
+  // Every member makes each of the calls below.
+
+  VOTIVE_DEVICE void sync(CallSite site = {}) const { syncWarp(members_, site); }
+  VOTIVE_DEVICE bool any(bool vote) const { return anyLane(vote, members_); }
+  VOTIVE_DEVICE LaneMask lanesWhere(bool vote) const { return ballot(vote, members_); }
+
+  VOTIVE_DEVICE LaneMask lanesAt(const void* address) const {
+    return matchAddress(address, members_);
+  }
+
+  /// Pauses for a random time, on average the least of the lanes' `cycles`. Without the chance,
+  /// warps that collided once would go on colliding.
+  VOTIVE_DEVICE void backOff(unsigned cycles) const {
+    const unsigned random = shuffleWord(cycleCount(), lowestBit(members_), members_) * 0x9e3779b9U;
+    const unsigned long long twice = 2ULL * leastWord(cycles, members_);
+    pauseFor(static_cast<unsigned>(twice * random >> 32));
+  }
+
+ private:
+  VOTIVE_DEVICE explicit Convoy(LaneMask members) : members_(members), lane_(laneIndex()) {}
+
+  LaneMask members_;
+  unsigned lane_;
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,78 @@
+// Ordered work within one warp. A lane's `peers` are the lanes that share its target, itself
+// included; a lane that takes no part has none. Groups work side by side, and every lane calls: all
+// of a Team's warp, or of a Convoy.
+#pragma once
+
+#include <votive/detail/arch/warp.cuh>
+#include <votive/detail/core/values.cuh>
+#include <votive/detail/group/block_context.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The number of this lane's peers that go before it, or -1 if it has none.
+template <class Team>
+VOTIVE_DEVICE int placeAmong(const Team& team, LaneMask peers) {
+  return peers != 0 ? static_cast<int>(countBits(peers & team.earlierLanes())) : -1;
+}
+
+/// Runs `section` on the lanes in place 0, then on those in place 1, and so on.
+template <class Section>
+VOTIVE_DEVICE void runByPlace(int place, Section& section, LaneMask members = kAllLanes) {
+  do {
+    if (place == 0) section();
+    syncWarp(members);  // shows this turn's writes to the next
+  } while (anyLane(--place >= 0, members));
+}
+
+/// The same where most of the 32 places are taken. The fixed count lets the compiler unroll the
+/// loop if the section is short, which doubles its speed; forcing it to would bloat a long one.
+template <class Section>
+VOTIVE_DEVICE void runAllPlaces(int place, Section& section) {
+  for (unsigned turn = 0; turn < kWarpLanes; ++turn, --place) {
+    if (place == 0) section();
+    syncWarp();  // shows this turn's writes to the next
+  }
+}
+
+/// Returns each group's values, combined in lane order, to its lowest lane. Every round doubles the
+/// run of peers that a lane has absorbed, and the distance to the next one that it has not.
+template <class Team, class T, class Op>
+VOTIVE_DEVICE T combineInLaneOrder(const Team& team, LaneMask peers, T value, Op& op) {
+  unsigned next = lowestBit(peers & (~1U << team.lane()));
+  while (anyLane(next < kWarpLanes, team.members())) {
+    const T later = shuffle(value, next, team.members());
+    const unsigned afterNext = shuffleWord(next, next, team.members());
+    if (next < kWarpLanes) {
+      applyStep(value, later, op);
+      next = afterNext;
+    }
+  }
+  return value;
+}
+
+/// Returns to each lane its value combined with those of the next `Reach - 1` lanes or more, as far
+/// as they are among the lowest `count`. Needs no votes.
+template <unsigned Reach, class T, class Op>
+VOTIVE_DEVICE T combineNeighbours(unsigned count, T value, Op& op) {
+  VOTIVE_UNROLL(5)
+  for (unsigned distance = 1; distance < Reach; distance *= 2) {
+    bool found = false;
+    const T later = moveByWords(
+        value, [&](unsigned word) { return shuffleWordDown(word, distance, count - 1, found); });
+    if (found) applyStep(value, later, op);
+  }
+  return value;
+}
+
+/// Returns the values of all `voters`, combined in lane order, to the lowest of them.
+template <class Team, class T, class Op>
+VOTIVE_DEVICE T combineVoters(const Team& team, LaneMask voters, const T& value, Op& op) {
+  const bool gapless = voters != 0 && (voters & (voters + 1)) == 0;
+  if (gapless) return combineNeighbours<kWarpLanes>(countBits(voters), value, op);
+  const bool voted = (voters >> team.lane() & 1U) != 0;
+  return combineInLaneOrder(team, voted ? voters : 0, value, op);
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,72 @@
+// A lock in shared memory for short sections that the lanes of a warp run side by side.
+//
+// From sm_70 on, a lane that sleeps or loops on an atomic lets the rest of its warp run on without
+// it, and the two parts do not join again by themselves. In a loop around a branch, a warp soon
+// falls apart into single lanes. So the usual path here has no such loop, which takes a fair lock:
+// a waiter needs just one atomic, and can tell that the queue moves.
+#pragma once
+
+#include <votive/arch/scoped.cuh>
+#include <votive/detail/group/coalesced_group.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Zero bytes mean unlocked.
+class TicketLock {
+ public:
+  /// The whole convoy calls, each lane on its own lock. The lanes with one lock, its `peers`,
+  /// acquire it once and all run `section(peers)`. The first of them releases it, so the section
+  /// syncs them after the others' last access to what it guards.
+  template <class Section>
+  VOTIVE_DEVICE void serve(const Convoy& convoy, Section section) {
+    // Objects in one block's shared memory differ in the low half of their addresses.
+    const auto address = static_cast<unsigned>(reinterpret_cast<std::size_t>(this));
+    const LaneMask peers = matchWord(address, convoy.members());
+    if (peers == convoy.members()) {
+      serveGroup(convoy, peers, section);
+      return;
+    }
+    // One lock at a time, so that no lane waits for one while its warp holds another.
+    for (LaneMask left = convoy.members(); left != 0;) {
+      const bool mine = (peers & left & (0U - left)) != 0;
+      if (mine) serveGroup(convoy, peers, section);
+      left &= ~convoy.lanesWhere(mine);
+    }
+  }
+
+ private:
+  template <class Section>
+  VOTIVE_DEVICE void serveGroup(const Convoy& convoy, LaneMask peers, Section& section) {
+    const bool leads = convoy.leads(peers);
+    unsigned ticket = 0;
+    // Not fetchAdd, around which the assembler would put a vote of its own.
+    if (leads)
+      ticket = scoped::fetchInc<Order::relaxed, Scope::block>(&next_, ~0U, InEitherSpace{});
+    ticket = shuffleWord(ticket, lowestBit(peers), peers);
+
+    if (ticketsBefore(ticket) != 0) {
+      spinWhileCounting(serving_, ticket);
+      if (unsigned before = ticketsBefore(ticket)) {
+        do {
+          pauseFor(before * kCyclesPerTicket);
+        } while ((before = ticketsBefore(ticket)) != 0);
+      }
+    }
+    section(peers);
+    if (leads) scoped::store<Order::release, Scope::block>(&serving_, ticket + 1, InEitherSpace{});
+    syncWarp(peers);  // shows the others what the first wrote last
+  }
+
+  VOTIVE_DEVICE unsigned ticketsBefore(unsigned ticket) const {
+    return ticket - scoped::load<Order::acquire, Scope::block>(&serving_, InEitherSpace{});
+  }
+
+  static constexpr unsigned kCyclesPerTicket = 256;
+
+  unsigned next_;
+  unsigned serving_;
+};
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,382 @@
+// One resident block: its threads, and what they wait for.
+#pragma once
+
+#include <array>
+#include <csignal>
+#include <cstdint>
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <vector>
+#include <votive/detail/sim/engine/fiber.cuh>
+#include <votive/detail/sim/engine/mutants.cuh>
+#include <votive/detail/sim/engine/races.cuh>
+#include <votive/detail/sim/engine/report.cuh>
+#include <votive/detail/sim/engine/scheduler.cuh>
+#include <votive/detail/sim/engine/static_shared.cuh>
+#include <votive/sim/options.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail::simulator {
+
+/// What the blocks of a launch have in common.
+struct Launch {
+  const Kernel& kernel;
+  sim::Options options;
+  Random random{options.seed};
+  Progress progress{};
+  ScopeTokens tokens{};
+};
+
+class Block {
+ public:
+  Block(Launch& launch, FiberPool& fibers)
+      : launch_(launch),
+        threads_(volumeOf(launch.kernel.block)),
+        shared_((launch.kernel.sharedBytes + sizeof(SharedLine) - 1) / sizeof(SharedLine)),
+        scheduler_(threads_, launch.options.lockStep, launch.random, launch.progress),
+        races_(threads_, launch.tokens) {
+    for (Thread& thread : threads_) thread.fiber = &fibers.lend(&fiberMain);
+  }
+
+  /// The block whose thread is calling, or null in host code.
+  VOTIVE_DETAIL_HOT static Block*& active() {
+    static thread_local Block* block = nullptr;
+    return block;
+  }
+
+  VOTIVE_DETAIL_HOT static Block& current() {
+    if (active() == nullptr) throwOutsideKernel();
+    return *active();
+  }
+
+  // --- For the grid's scheduler ---
+
+  /// Becomes the block at `index`, with no thread started.
+  void load(uint3 index) {
+    index_ = index;
+    for (unsigned rank = 0; rank < threads_.size(); ++rank) {
+      threads_[rank] = {threads_[rank].fiber, coordinatesOf(rank, launch_.kernel.block), rank};
+    }
+    unfinished_ = threads_.size();
+    for (Lanes& lanes : lanes_) lanes = {};
+    resumeAll();
+    started_ = false;
+    spoilDynamicShared();
+  }
+
+  /// Runs until `steps` scheduling points have passed, no thread can run, or one fails. Always call
+  /// it from the same operating-system thread, whose `thread_local`s are the shared memory.
+  void run(std::uint64_t steps) {
+    const Unwatched unwatched;
+    if (running_ == nullptr) StaticShared::prepare();
+    if (!std::exchange(started_, true)) races_.start(index_, launch_.options.seed);
+    active() = this;
+    gridDim = launch_.kernel.grid;
+    blockDim = launch_.kernel.block;
+    blockIdx = index_;
+    stepsLeft_ = steps;
+    scheduler_.pickLaggard();
+    home_.switchTo(pickNext());
+    active() = nullptr;
+  }
+
+  Scheduler& scheduler() { return scheduler_; }
+  bool finished() const { return unfinished_ == 0; }
+  bool deadlocked() const { return !finished() && scheduler_.stuck(); }
+  const std::string& failure() const { return failure_; }
+
+  std::string describeThreads() const {
+    return describeBlock(index_, threads_, [&](const Thread& thread) {
+      return (scheduler_.unstarved(thread) & thread.bit()) == 0;
+    });
+  }
+
+  /// Names the running thread, before the program ends because of it.
+  void printLastWords(const char* cause) const {
+    if (running_ != nullptr) printFatalReport(index_, *running_, cause, launch_.options.seed);
+  }
+
+  /// Scheduling points passed so far. The only call that is safe while the block runs.
+  std::uint64_t steps() const { return __atomic_load_n(&steps_, __ATOMIC_RELAXED); }
+
+  // --- For the running thread ---
+
+  /// Marks the simulator's own code, which is neither preempted nor watched for races. All calls
+  /// below but `preempt` and `fail` need one.
+  class Uninterrupted {
+   public:
+    VOTIVE_DETAIL_STEP explicit Uninterrupted(Block& block = current())
+        : block_(block), before_(block.setInKernel(false)) {}
+    Uninterrupted(const Uninterrupted&) = delete;
+    Uninterrupted& operator=(const Uninterrupted&) = delete;
+    VOTIVE_DETAIL_STEP ~Uninterrupted() { block_.setInKernel(before_); }
+
+    VOTIVE_DETAIL_HOT Block* operator->() const { return &block_; }
+
+   private:
+    Block& block_;
+    bool before_;
+  };
+
+  Launch& launch() { return launch_; }
+  Races& races() { return races_; }
+  VOTIVE_DETAIL_HOT Thread& thread() { return *running_; }
+  VOTIVE_DETAIL_HOT Warp warp() { return scheduler_.warp(running_->warp()); }
+  void* dynamicShared() { return shared_.data(); }
+
+  /// Lets any thread run next, this one included.
+  VOTIVE_DETAIL_STEP void yield(const Call& call) {
+    running_->call = call;
+    scheduler_.proceed(*running_);
+    leave();
+  }
+
+  /// Stops the running thread between two scheduling points, if it is in the kernel's own code.
+  void preempt() {
+    if (inKernel_ == 0) return;
+    const Uninterrupted guard(*this);
+    stepsLeft_ = 0;
+    scheduler_.resume(warp(), running_->bit());
+    leave();
+  }
+
+  struct Tally {
+    unsigned threads;
+    unsigned votes;
+  };
+
+  /// Waits for every unfinished thread of the block, and counts their votes.
+  VOTIVE_DETAIL_STEP Tally barrier(const Call& call, bool vote) {
+    if (mutationAt(call.site) == Mutation::removed) {
+      const auto all = static_cast<unsigned>(threads_.size());
+      return {all, all};
+    }
+    if (arrived_.threads == 0) barrierCall_ = call;
+    if (!(call == barrierCall_)) failAtOtherBarrier(call);
+    running_->call = call;
+    suspend(Thread::State::atBarrier);
+    ++arrived_.threads;
+    arrived_.votes += vote ? 1 : 0;
+    openBarrier();
+    leave();
+    return lastTally_;
+  }
+
+  /// Waits for the unfinished lanes in the request's mask, and returns this lane's answer.
+  VOTIVE_DETAIL_STEP std::uint64_t meet(const Call& call, const WarpRequest& request) {
+    if ((request.mask & running_->bit()) == 0) failOutsideMask(call, request.mask);
+    running_->call = call;
+    running_->request = request;
+    suspend(Thread::State::atWarpIntrinsic);
+    lanes_[running_->warp()].meeting |= running_->bit();
+    closeMeeting(*running_);
+    leave();
+    return running_->answer;
+  }
+
+  /// Ends the launch with a report. As on a GPU, no thread's locals are destroyed.
+  [[noreturn]] void fail(const std::string& cause) {
+    setInKernel(false);
+    fail(*running_, cause);
+  }
+
+ private:
+  struct alignas(128) SharedLine {
+    std::array<std::uint64_t, 16> words;
+  };
+
+  /// Those of one warp that are in each of two states.
+  struct Lanes {
+    unsigned meeting;
+    unsigned finished;
+  };
+
+  [[noreturn]] void fail(const Thread& culprit, const std::string& cause) {
+    failure_ = "block " + describe(index_) + ", thread " + describe(culprit.index) + ": " + cause;
+    running_->fiber->switchTo(home_);
+    std::terminate();
+  }
+
+  [[noreturn, gnu::cold]] static void throwOutsideKernel() {
+    throw std::logic_error("votive: device code was called from the host; use votive::launch");
+  }
+
+  [[noreturn, gnu::cold]] void failAtOtherBarrier(const Call& call) {
+    fail("reached " + describe(call) + " while others of its block wait at " +
+         describe(barrierCall_) + "; all threads of a block must reach the same barrier");
+  }
+
+  [[noreturn, gnu::cold]] void failOutsideMask(const Call& call, unsigned mask) {
+    fail("called " + describe(call) + " with the mask " + describeMask(mask) +
+         ", which leaves out its own lane");
+  }
+
+  void spoilDynamicShared() {
+    const std::size_t bytes = launch_.kernel.sharedBytes;
+    [[maybe_unused]] const char* const end = static_cast<char*>(dynamicShared()) + bytes;
+    [[maybe_unused]] const std::size_t padding = (shared_.size() * sizeof(SharedLine)) - bytes;
+    if constexpr (kAddressSanitizer) __asan_unpoison_memory_region(end, padding);
+    for (SharedLine& line : shared_) {
+      for (std::uint64_t& word : line.words) word = launch_.random.bits();
+    }
+    if constexpr (kAddressSanitizer) __asan_poison_memory_region(end, padding);
+  }
+
+  static void fiberMain() {
+    active()->running_->fiber->arrive();
+    while (true) runThread();
+  }
+
+  // Not inlined: each call may come on another operating-system thread, with other thread_locals.
+  __attribute__((noinline)) static void runThread() {
+    Block& block = *active();
+    block.running_->fiber->busy = true;
+    block.runKernel();
+    block.finishThread();
+  }
+
+  void runKernel() {
+    std::string thrown;
+    try {
+      setInKernel(true);
+      launch_.kernel.body();
+      setInKernel(false);
+    } catch (const std::exception& error) {
+      thrown = std::string("threw an exception: ") + error.what();
+    } catch (...) {
+      thrown = "threw an exception";
+    }
+    if (!thrown.empty()) fail(thrown);
+  }
+
+  void finishThread() {
+    suspend(Thread::State::finished);
+    lanes_[running_->warp()].finished |= running_->bit();
+    --unfinished_;
+    ++launch_.progress.finishedThreads;
+    launch_.progress.advance();
+    openBarrier();
+    for (const Thread& mate : warp()) {
+      if (mate.state == Thread::State::atWarpIntrinsic) closeMeeting(mate);
+    }
+    running_->fiber->busy = false;
+    leave();
+  }
+
+  /// Returns the setting before.
+  VOTIVE_DETAIL_UNWATCHED VOTIVE_DETAIL_STEP bool setInKernel(bool inKernel) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    const bool before = inKernel_ != 0;
+    inKernel_ = inKernel ? 1 : 0;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (sim::kFindsRaces && inKernel != before) watchMemory(inKernel);
+    return before;
+  }
+
+  VOTIVE_DETAIL_HOT void suspend(Thread::State state) {
+    running_->state = state;
+    running_->polled = false;
+    scheduler_.suspend(*running_);
+  }
+
+  VOTIVE_DETAIL_STEP void resume(Warp warp, unsigned lanes) {
+    for (unsigned left = lanes; left != 0; left &= left - 1) {
+      warp.lowest(left).state = Thread::State::runnable;
+    }
+    scheduler_.resume(warp, lanes);
+  }
+
+  void resumeAll() {
+    for (unsigned index = 0; index < scheduler_.warps(); ++index) {
+      const Warp warp = scheduler_.warp(index);
+      resume(warp, warp.lanes() & ~lanes_[index].finished);
+    }
+  }
+
+  void noteAbsence(const Thread& absent, const Call& call) {
+    if (launch_.options.allowEarlyExits) return;
+    fail(absent, "ended without reaching " + describe(call) + ", where others count on it");
+  }
+
+  VOTIVE_DETAIL_STEP void openBarrier() {
+    if (arrived_.threads == 0 || arrived_.threads != unfinished_) return;
+    if (unfinished_ != threads_.size()) {
+      noteAbsence(*std::find_if(threads_.begin(), threads_.end(), std::mem_fn(&Thread::finished)),
+                  barrierCall_);
+    }
+    ++launch_.progress.openedBarriers;
+    scheduler_.pickLaggard();
+    lastTally_ = std::exchange(arrived_, {});
+    if (mutationAt(barrierCall_.site) == Mutation::none) races_.passBarrier();
+    resumeAll();
+  }
+
+  /// Releases the lanes that `waiter` waits with, if none of them is missing.
+  VOTIVE_DETAIL_STEP void closeMeeting(const Thread& waiter) {
+    const WarpRequest& request = waiter.request;
+    const Warp mates = warp();
+    const unsigned named = request.mask & mates.lanes();
+    Lanes& known = lanes_[waiter.warp()];
+    const unsigned lanes = named & ~known.finished;
+    if ((lanes & ~known.meeting) != 0) return;
+    for (unsigned left = lanes; left != 0; left &= left - 1) {
+      const Thread& mate = mates.lowest(left);
+      const bool sameCall =
+          scheduler_.lockStep() ? mate.call == waiter.call : mate.call.sameIntrinsic(waiter.call);
+      if (!sameCall || mate.request.mask != request.mask) return;
+    }
+    known.meeting &= ~lanes;
+    if (lanes != named) noteAbsence(mates.lowest(named & ~lanes), waiter.call);
+
+    const Meeting meeting(mates, lanes, launch_.random.bits());
+    for (unsigned left = lanes; left != 0; left &= left - 1) {
+      Thread& mate = mates.lowest(left);
+      mate.answer = mate.request.answer(meeting, mate.request.source);
+    }
+    if (request.ordersMemory) Races::syncLanes(mates, lanes);
+    resume(mates, lanes);
+  }
+
+  VOTIVE_DETAIL_HOT Context& pickNext() {
+    Thread* const next = scheduler_.pick(stepsLeft_ != 0);
+    if (next == nullptr) return home_;
+    --stepsLeft_;
+    ++launch_.progress.clock;
+    __atomic_store_n(&steps_, steps_ + 1, __ATOMIC_RELAXED);
+    running_ = next;
+    threadIdx = next->index;
+    return *next->fiber;
+  }
+
+  /// Hands the processor on, and returns when this thread is picked again.
+  VOTIVE_DETAIL_STEP void leave() {
+    Context& self = *running_->fiber;
+    Context& next = pickNext();
+    if (&next != &self) self.switchTo(next);
+  }
+
+  Launch& launch_;
+  uint3 index_{};
+  std::vector<Thread> threads_;
+  Lanes lanes_[kMostWarps]{};
+  std::vector<SharedLine> shared_;
+  Scheduler scheduler_;
+  Races races_;
+  std::string failure_;
+
+  Context home_;
+  Thread* running_ = nullptr;
+  bool started_ = false;
+  std::size_t unfinished_ = 0;
+  std::uint64_t stepsLeft_ = 0;
+  std::uint64_t steps_ = 0;
+  volatile std::sig_atomic_t inKernel_ = 0;
+
+  Call barrierCall_;
+  Tally arrived_{};
+  Tally lastTally_{};  // safe to share: the next barrier cannot open until every thread has read it
+};
+
+}  // namespace detail::simulator
+VOTIVE_END_NAMESPACE

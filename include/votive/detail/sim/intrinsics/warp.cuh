@@ -1,0 +1,216 @@
+// Votes, shuffles, matches and reductions among the lanes of a warp.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <votive/detail/sim/engine/block.cuh>
+#include <votive/detail/sim/intrinsics/bits.cuh>
+#include <votive/detail/sim/intrinsics/block.cuh>
+#include <votive/detail/sim/intrinsics/operations.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail::simulator {
+
+VOTIVE_DETAIL_STEP inline unsigned currentLane() { return Block::Uninterrupted()->thread().lane(); }
+
+template <class Test>
+unsigned lanesWhere(const Meeting& meeting, Test test) {
+  unsigned lanes = 0;
+  for (unsigned lane = 0; lane < warpSize; ++lane) {
+    if (meeting.has(lane) && test(meeting.values[lane])) lanes |= 1U << lane;
+  }
+  return lanes;
+}
+
+VOTIVE_DETAIL_STEP inline unsigned ballot(const Call& call, unsigned mask, bool vote) {
+  const auto answer = [](const Meeting& meeting, unsigned) -> std::uint64_t {
+    return meeting.votes;
+  };
+  return static_cast<unsigned>(
+      Block::Uninterrupted()->meet(call, {mask, vote ? 1U : 0U, 0, answer}));
+}
+
+struct Match {
+  unsigned equal;    ///< the lanes with this lane's value
+  unsigned present;  ///< the lanes that took part
+};
+
+template <class T>
+Match match(const Call& call, unsigned mask, T value) {
+  const auto answer = [](const Meeting& meeting, unsigned self) {
+    const auto same = [&](std::uint64_t other) { return other == meeting.values[self]; };
+    return reuseBytes<std::uint64_t>(Match{lanesWhere(meeting, same), meeting.lanes});
+  };
+  const WarpRequest request{mask, reuseBytes<std::uint64_t>(value), currentLane(), answer};
+  return reuseBytes<Match>(Block::Uninterrupted()->meet(call, request));
+}
+
+[[noreturn, gnu::cold]] inline void failForWidth(const Call& call, int width) {
+  Block::current().fail("called " + describe(call) + " with the width " + std::to_string(width) +
+                        ", which is not a power of two up to 32");
+}
+
+/// `pick(lane, first, last)` names the source lane, given the bounds of the caller's segment.
+template <class T, class Pick>
+VOTIVE_DETAIL_STEP T shuffle(const Call& call, unsigned mask, T value, int width, Pick pick) {
+  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "A shuffle moves one number.");
+  if (width < 1 || width > warpSize || (width & (width - 1)) != 0) {
+    failForWidth(call, width);
+  }
+  const unsigned lane = currentLane();
+  const auto inSegment = static_cast<unsigned>(width - 1);
+  const unsigned source = pick(lane, lane & ~inSegment, lane | inSegment);
+  const auto answer = [](const Meeting& meeting, unsigned from) { return meeting.values[from]; };
+  const WarpRequest request{mask, reuseBytes<std::uint64_t>(value), source, answer};
+  return reuseBytes<T>(Block::Uninterrupted()->meet(call, request));
+}
+
+template <class Op, class T>
+T reduce(const Call& call, unsigned mask, T value) {
+  const auto answer = [](const Meeting& meeting, unsigned self) {
+    auto total = reuseBytes<T>(meeting.values[self]);
+    for (unsigned lane = 0; lane < warpSize; ++lane) {
+      if (lane != self && meeting.has(lane))
+        total = Op{}(total, reuseBytes<T>(meeting.values[lane]));
+    }
+    return reuseBytes<std::uint64_t>(total);
+  };
+  const WarpRequest request{mask, reuseBytes<std::uint64_t>(value), currentLane(), answer};
+  return reuseBytes<T>(Block::Uninterrupted()->meet(call, request));
+}
+
+/// Plain C++ cannot see where a warp reconverges. The lanes that reach one line while the first of
+/// them lingers there count as converged; like the hardware's, that may be any subset.
+inline unsigned activeMask(const Call& call) {
+  const Block::Uninterrupted block;
+  const bool lockStep = block->scheduler().lockStep();
+  Thread& self = block->thread();
+  const Warp warp = block->warp();
+  const auto mayStillCome = [](const Thread& mate) {
+    return mate.state == Thread::State::runnable && !mate.gathering;
+  };
+
+  // One step brings all lanes of a lock-step path here.
+  self.gathering = true;
+  for (int patience = lockStep ? 1 : 32;;) {
+    block->yield(call);
+    if (!self.gathering) return static_cast<unsigned>(self.answer);
+    if (--patience == 0 || std::none_of(warp.begin(), warp.end(), mayStillCome)) break;
+  }
+
+  unsigned lanes = block->scheduler().unstarved(self) & warp.lanesWhere([&](const Thread& mate) {
+    return mate.gathering && mate.call == call;
+  });
+  Random& random = block->launch().random;
+  if (!lockStep && random.below(8) == 0) lanes &= static_cast<unsigned>(random.bits()) | self.bit();
+  for (Thread& mate : warp) {
+    if ((lanes & mate.bit()) == 0) continue;
+    mate.gathering = false;
+    mate.answer = lanes;
+  }
+  return lanes;
+}
+
+inline void syncLanes(const Call& call, unsigned mask) {
+  const Block::Uninterrupted block;
+  const Mutation mutation = mutationAt(call.site);
+  if (mutation == Mutation::removed) return;
+  const auto nothing = [](const Meeting&, unsigned) { return std::uint64_t{0}; };
+  block->meet(call, {mask, 0, 0, nothing, mutation == Mutation::none});
+}
+
+}  // namespace detail::simulator
+VOTIVE_END_NAMESPACE
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's own names
+
+inline unsigned __activemask(VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::activeMask({__func__, site});
+}
+
+inline void __syncwarp(unsigned mask = ~0U, VOTIVE_DETAIL_SITE) {
+  votive::detail::simulator::syncLanes({__func__, site}, mask);
+}
+
+inline unsigned __ballot_sync(unsigned mask, int predicate, VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::ballot({__func__, site}, mask, predicate != 0);
+}
+
+inline int __any_sync(unsigned mask, int predicate, VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::ballot({__func__, site}, mask, predicate != 0) != 0 ? 1 : 0;
+}
+
+inline int __all_sync(unsigned mask, int predicate, VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::ballot({__func__, site}, mask, predicate == 0) == 0 ? 1 : 0;
+}
+
+// CUDA overloads these for int and wider types, so narrower ones are promoted: hence `+value`.
+template <class T>
+unsigned __match_any_sync(unsigned mask, T value, VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::match({__func__, site}, mask, +value).equal;
+}
+
+template <class T>
+unsigned __match_all_sync(unsigned mask, T value, int* predicate, VOTIVE_DETAIL_SITE) {
+  const auto [equal, present] = votive::detail::simulator::match({__func__, site}, mask, +value);
+  *predicate = equal == present ? 1 : 0;
+  return equal == present ? present : 0;
+}
+
+template <class T>
+auto __shfl_sync(unsigned mask, T value, int source, int width = warpSize, VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::shuffle(
+      {__func__, site}, mask, +value, width, [=](unsigned, unsigned first, unsigned last) {
+        return first + (static_cast<unsigned>(source) & (last - first));
+      });
+}
+
+template <class T>
+auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize,
+                    VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::shuffle(
+      {__func__, site}, mask, +value, width,
+      [step = delta % warpSize](unsigned lane, unsigned first, unsigned) {
+        return lane >= first + step ? lane - step : lane;
+      });
+}
+
+template <class T>
+auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize,
+                      VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::shuffle(
+      {__func__, site}, mask, +value, width,
+      [step = delta % warpSize](unsigned lane, unsigned, unsigned last) {
+        return lane + step <= last ? lane + step : lane;
+      });
+}
+
+template <class T>
+auto __shfl_xor_sync(unsigned mask, T value, int laneMask, int width = warpSize,
+                     VOTIVE_DETAIL_SITE) {
+  return votive::detail::simulator::shuffle(
+      {__func__, site}, mask, +value, width,
+      [flip = static_cast<unsigned>(laneMask) % warpSize](unsigned lane, unsigned, unsigned last) {
+        return (lane ^ flip) <= last ? lane ^ flip : lane;
+      });
+}
+
+#define VOTIVE_DETAIL_REDUCE(name, T, Op)                                        \
+  inline T name(unsigned mask, T value, VOTIVE_DETAIL_SITE) {                    \
+    return votive::detail::simulator::reduce<Op>({__func__, site}, mask, value); \
+  }
+
+VOTIVE_DETAIL_REDUCE(__reduce_add_sync, int, votive::detail::simulator::WrappingSum)
+VOTIVE_DETAIL_REDUCE(__reduce_add_sync, unsigned, votive::detail::simulator::WrappingSum)
+VOTIVE_DETAIL_REDUCE(__reduce_min_sync, int, votive::detail::simulator::Least)
+VOTIVE_DETAIL_REDUCE(__reduce_min_sync, unsigned, votive::detail::simulator::Least)
+VOTIVE_DETAIL_REDUCE(__reduce_max_sync, int, votive::detail::simulator::Greatest)
+VOTIVE_DETAIL_REDUCE(__reduce_max_sync, unsigned, votive::detail::simulator::Greatest)
+VOTIVE_DETAIL_REDUCE(__reduce_and_sync, unsigned, std::bit_and<>)
+VOTIVE_DETAIL_REDUCE(__reduce_or_sync, unsigned, std::bit_or<>)
+VOTIVE_DETAIL_REDUCE(__reduce_xor_sync, unsigned, std::bit_xor<>)
+
+#undef VOTIVE_DETAIL_REDUCE
+
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
