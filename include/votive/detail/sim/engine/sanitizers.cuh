@@ -2,20 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <votive/config.cuh>
-
-#if defined(__has_feature)
-#define VOTIVE_DETAIL_HAS_FEATURE(feature) __has_feature(feature)
-#else
-#define VOTIVE_DETAIL_HAS_FEATURE(feature) 0
-#endif
-
-/// 1 in a ThreadSanitizer build, and 0 in any other.
-#if defined(__SANITIZE_THREAD__) || VOTIVE_DETAIL_HAS_FEATURE(thread_sanitizer)
-#define VOTIVE_SIM_FINDS_RACES 1
-#else
-#define VOTIVE_SIM_FINDS_RACES 0
-#endif
+#include <votive/sim/sanitizers.cuh>
 
 #if defined(__SANITIZE_ADDRESS__) || VOTIVE_DETAIL_HAS_FEATURE(address_sanitizer)
 #define VOTIVE_DETAIL_ASAN 1
@@ -62,13 +49,6 @@ void __lsan_enable();
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 VOTIVE_BEGIN_NAMESPACE
-namespace sim {
-
-/// Whether this build reports data races.
-inline constexpr bool kFindsRaces = VOTIVE_SIM_FINDS_RACES != 0;
-
-}  // namespace sim
-
 namespace detail::simulator {
 
 inline constexpr bool kAddressSanitizer = VOTIVE_DETAIL_ASAN != 0;

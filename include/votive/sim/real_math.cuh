@@ -1,0 +1,4 @@
+// A released path to names that <votive/cuda.cuh> gives.
+#pragma once
+
+#include <votive/detail/sim/intrinsics/real_math.cuh>
