@@ -18,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-# What to try on a line, by what it holds; see include/votive/detail/sim/engine/mutants.cuh. A barrier that votes
+# What to try on a line, by what it holds; see detail/sim/engine/mutants.cuh. A barrier that votes
 # is needed for its result, so first it loses only its order.
 KINDS = [
     (r"\b(collectiveBarrier|syncBlock|syncWarp|\w+\.sync)\(", ["REMOVE"]),
@@ -34,7 +34,7 @@ Test = tuple[float, str, str, list[str]]
 def library_sites() -> Iterator[tuple[str, list[str], bool]]:
     """Yields (file:line, mutations, excused). A wrapper that passes on its caller's line is none."""
     for path in sorted(ROOT.glob("include/votive/*/**/*.cuh")):
-        if path.parent.name == "sim":
+        if "sim" in path.relative_to(ROOT).parts:
             continue
         comment = ""
         for number, line in enumerate(path.read_text().splitlines(), 1):

@@ -119,8 +119,8 @@ TYPED_TEST(CombineByKeyOf, BinsInBatches) {
   const std::size_t count = kFindsRaces ? 601 : kLight ? 5'001 : 3'000'017;
   const auto combine = [=](const auto& keys, const auto& values, auto table, auto identity,
                            auto* rejected) {
-    const auto job = detail::checkedCombination<int, TypeParam>(
-        keys, values, table, Multiply{}, identity, {nullptr, false, rejected});
+    const auto job = detail::checkedParams<int, TypeParam>(keys, values, table, Multiply{},
+                                                           identity, {nullptr, false, rejected});
     const std::size_t batch = kFindsRaces ? count : count * 9 / 20;
     EXPECT_TRUE(detail::tryCombineBinned(job, nullptr, {batch * (sizeof(TypeParam) + 2), 16 * 64}));
   };
@@ -141,14 +141,14 @@ void combineAnyhow(const DeviceArray<int>& keys, const DeviceArray<T>& values,
 }
 
 TEST_F(CombineByKey, GivesCommonKeysMoreSlots) {
-  using Shape = votive::detail::BlockTableShape<Frozen>;
+  using Shape = votive::detail::PrivatizedShape<Frozen>;
   const std::size_t count = Shape::kSamples * votive::detail::multiprocessors("test");
   ASSERT_NE(Shape::plan(1'000, Shape::kSamples, 48 << 10).spare, 0U);
   expectSerialResult<Frozen>(count, 1'000, Spread::skewed, combineAnyhow<Frozen>);
 }
 
 TEST(BlockTableShape, FitsWhatTheDeviceHas) {
-  using Shape = votive::detail::BlockTableShape<Bytes<3, 1>>;
+  using Shape = votive::detail::PrivatizedShape<Bytes<3, 1>>;
   std::mt19937 random(1);
   for (int trial = 0; trial < 10'000; ++trial) {
     const std::size_t most = (48 + (random() % 180)) << 10;
@@ -169,7 +169,7 @@ TEST_F(CombineByKey, DoesNotBinWithoutMemoryForIt) {
   const DeviceArray<T> values{allParts<T>(3)};
   const DeviceArray<T> table{allParts<T>(1), allParts<T>(1)};
   const auto job =
-      detail::checkedCombination<int, T>(keys, values, table, Multiply{}, allParts<T>(1), {});
+      detail::checkedParams<int, T>(keys, values, table, Multiply{}, allParts<T>(1), {});
   const auto live = votive::sim::liveAllocations();
   for (std::size_t nth = 1; nth <= 4; ++nth) {
     votive::sim::failAllocation(nth);
@@ -194,10 +194,9 @@ TEST_F(CombineByKey, SortsInPassesOverItemsAndElements) {
   const auto combine = [](const auto& keys, const auto& values, auto table, auto identity,
                           auto* rejected) {
     namespace detail = votive::detail;
-    detail::combineSorted(
-        detail::checkedCombination<int, Frozen>(keys, values, table, Multiply{}, identity,
-                                                {nullptr, false, rejected}),
-        nullptr, {700, 64});
+    detail::combineSorted(detail::checkedParams<int, Frozen>(keys, values, table, Multiply{},
+                                                             identity, {nullptr, false, rejected}),
+                          nullptr, {700, 64});
   };
   for (const Spread spread : {Spread::skewed, Spread::runs, Spread::withStrays}) {
     expectSerialResult<Frozen>(1'500, 150, spread, combine);

@@ -17,7 +17,7 @@ __device__ inline unsigned gridRank() { return (blockIdx.x * threads()) + rank()
 /// The leading bytes of `from`, padded with zeros.
 template <class To, class From>
 __host__ __device__ To as(const From& from) {
-  return votive::detail::reuseBytes<To>(from);
+  return votive::detail::bitCast<To>(from);
 }
 
 template <class T>

@@ -10,7 +10,7 @@ namespace test {
 
 using votive::Order;
 using votive::Scope;
-using votive::detail::reuseBytes;
+using votive::detail::bitCast;
 using Op = votive::detail::Operation;
 
 /// Holds a value of any type in its leading bytes.
@@ -44,9 +44,9 @@ __device__ bool make(Call& call, T* cell, Hints... hints) {
 
   const Op op = call.op;
   const bool returns = call.returns;
-  const auto operand = reuseBytes<T>(call.operand);
+  const auto operand = bitCast<T>(call.operand);
   const auto answer = [&](T found) {
-    call.found = reuseBytes<Wide>(found);
+    call.found = bitCast<Wide>(found);
     return true;
   };
 
@@ -67,7 +67,7 @@ __device__ bool make(Call& call, T* cell, Hints... hints) {
   }
   if constexpr (kExchanges || (sizeof(T) == 2 && chip::kHasShortCompareAndSwap)) {
     if (op == Op::compareAndSwap && returns) {
-      const auto expected = reuseBytes<T>(call.expected);
+      const auto expected = bitCast<T>(call.expected);
       if constexpr (sizeof...(Hints) > 1) {  // it takes no policy
         return answer(compareAndSwap<O, S>(cell, expected, operand, inGlobal));
       } else {
@@ -130,9 +130,9 @@ __global__ void makeCalls(Call* calls, void* memory, unsigned count, Route route
 /// What a cell that held `before` holds after `call`.
 template <class T>
 Wide serially(Wide before, const Call& call) {
-  const auto old = reuseBytes<T>(before);
-  const auto operand = reuseBytes<T>(call.operand);
-  const auto as = [](T value) { return reuseBytes<Wide>(value); };
+  const auto old = bitCast<T>(before);
+  const auto operand = bitCast<T>(call.operand);
+  const auto as = [](T value) { return bitCast<Wide>(value); };
   if constexpr (std::is_integral_v<T>) {
     if (call.op == Op::add) return as(static_cast<T>(before.low + call.operand.low));
     if (call.op == Op::min) return as(std::min(old, operand));

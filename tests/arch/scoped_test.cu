@@ -29,11 +29,11 @@ template <class T>
 Wide draw(std::mt19937_64& random) {
   const auto small = static_cast<long long>(random() % 9) - 3;
   if constexpr (std::is_floating_point_v<T>) {
-    return reuseBytes<Wide>(static_cast<T>(small) / 4);
+    return bitCast<Wide>(static_cast<T>(small) / 4);
   } else {
     const Wide bits{random() % 2 == 0 ? random() : static_cast<unsigned long long>(small),
                     random()};
-    return reuseBytes<Wide>(reuseBytes<T>(bits));
+    return bitCast<Wide>(bitCast<T>(bits));
   }
 }
 
@@ -155,7 +155,7 @@ __global__ void swapByBits(double* cells, double nan) {
 
 TEST_F(Scoped, ComparisonIsByBits) {
   const auto cells = resultsOf(3, {1, 1}, swapByBits, std::numeric_limits<double>::quiet_NaN());
-  EXPECT_EQ(reuseBytes<unsigned long long>(cells[0]), 1ULL << 63);
+  EXPECT_EQ(bitCast<unsigned long long>(cells[0]), 1ULL << 63);
   EXPECT_EQ(cells[1], 1);
   EXPECT_TRUE(std::isnan(cells[2]));
 }

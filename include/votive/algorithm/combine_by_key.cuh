@@ -34,9 +34,9 @@ template <class Table>
 using TableElement = typename decltype(spanOf(std::declval<Table&>()))::element_type;
 
 template <class Key, class T, class Op>
-Combination<Key, T, Op> checkedCombination(Span<const Key> keys, Span<const T> values,
-                                           Span<T> table, const Op& op, const T& identity,
-                                           const CombineOptions& options) {
+ReduceByKeyParams<Key, T, Op> checkedParams(Span<const Key> keys, Span<const T> values,
+                                            Span<T> table, const Op& op, const T& identity,
+                                            const CombineOptions& options) {
   unsigned long long* const rejected = options.rejected;
   if (keys.size() != values.size()) {
     throw Error(kCombineByKey, "there are " + std::to_string(keys.size()) + " keys and " +
@@ -53,24 +53,20 @@ Combination<Key, T, Op> checkedCombination(Span<const Key> keys, Span<const T> v
       checkApart(kCombineByKey, operands[i], operands[j]);
     }
   }
-  return {reuseBytes<Bits<sizeof(T)>>(identity),
-          keys.data(),
-          values.data(),
-          keys.size(),
-          table.data(),
-          {table.size(), rejected},
-          op};
+  return {bitCast<Bits<sizeof(T)>>(identity), keys.data(), values.data(), keys.size(), table.data(),
+          {table.size(), rejected},           op};
 }
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 template <class Key, class T, class Op>
-void combineInAnyOrder(const Combination<Key, T, Op>& job, const T& identity, cudaStream_t stream) {
-  if (fitsDense<T>(job.range.size)) return combineDense(job, stream);
+void combineInAnyOrder(const ReduceByKeyParams<Key, T, Op>& job, const T& identity,
+                       cudaStream_t stream) {
+  if (fitsPrivatized<T>(job.range.size)) return combinePrivatized(job, stream);
 
   // Binning takes five launches and a pass over the table, which few items do not repay.
   const bool cached = fitsCache(job);
-  const std::size_t least = cached ? greater(4 * job.range.size, 1 << 22) : 1 << 18;
+  const std::size_t least = cached ? maxOf(4 * job.range.size, 1 << 22) : 1 << 18;
   if (job.count >= least && tryCombineBinned(job, stream)) return;
   cached ? combineCached(job, identity, stream) : combineSorted(job, stream);
 }
@@ -101,8 +97,8 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
                 "A kernel cannot call a function by its address on the host: pass a function "
                 "object or a device lambda.");
 
-  const auto job = detail::checkedCombination<Key, T, Op>(
-      detail::spanOf(keys), detail::spanOf(values), detail::spanOf(table), op, identity, options);
+  const auto job = detail::checkedParams<Key, T, Op>(detail::spanOf(keys), detail::spanOf(values),
+                                                     detail::spanOf(table), op, identity, options);
   if (job.count == 0) return;
 
   // The items of an empty table are all rejected, which needs no order.

@@ -83,7 +83,7 @@ class PatternRound {
     }
 
     const std::size_t touched = ((view.size() - 1) / pattern_.stride) + 1;
-    const LaunchConfig config{lesser(ceilDiv(touched, 256), kSimulated ? 1 : 1 << 20), 256};
+    const LaunchConfig config{minOf(ceilDiv(touched, 256), kSimulated ? 1 : 1 << 20), 256};
     for (int pass = 0; pass < pattern_.devicePasses; ++pass) {
       if (pattern_.host == AccessType::write) {
         launch(config, findWord<Word>, view.deviceRead(), pattern_.stride, touched, Word{0},

@@ -91,8 +91,8 @@ void launchStencil(PitchedSpan<typename Plan::Out, Plan::kRank> out, const Borde
   const std::size_t deep = ceilDiv(out.depth(), Tile::kZ);
   for (unsigned z = 0; z < deep; z += kMostBlocks) {
     for (unsigned y = 0; y < down; y += kMostBlocks) {
-      const LaunchShape grid(ceilDiv(out.width(), Tile::kX), lesser(down - y, kMostBlocks),
-                             lesser(deep - z, kMostBlocks));
+      const LaunchShape grid(ceilDiv(out.width(), Tile::kX), minOf(down - y, kMostBlocks),
+                             minOf(deep - z, kMostBlocks));
       launch({grid, kStencilThreads, bytes, stream}, kernel, inner, Output{out, {0, y, z}, staged},
              border, functor, fields...);
     }

@@ -41,7 +41,7 @@ class Accumulator {
   /// table, and they are skipped.
   VOTIVE_HOST_DEVICE Accumulator(Span<T> table, Op op, detail::NonDeduced<T> identity,
                                  Span<Mutex<>> locks, unsigned long long* rejected = nullptr)
-      : identity_(detail::reuseBytes<Raw>(identity)),
+      : identity_(detail::bitCast<Raw>(identity)),
         table_(table.data()),
         keys_{table.size(), rejected},
         locks_(locks),
@@ -64,19 +64,19 @@ class Accumulator {
 
   VOTIVE_DEVICE void addAt(std::size_t index, T value) const {
     struct Here {};
-    const auto convoy = detail::Convoy::gather<Here>();
+    const auto group = detail::CoalescedGroup::gather<Here>();
     Op op = op_;
     T* const slot = detail::withoutRestrict(table_) + index;
-    bool merges = detail::combinePeers(convoy, convoy.lanesAt(slot), value, op);
+    bool merges = detail::aggregatePeers(group, group.lanesAt(slot), value, op);
 
     if constexpr (detail::isAtomicSize(sizeof(T), detail::kWidestAtomicBytes)) {
       if (alignof(T) == sizeof(T) || reinterpret_cast<std::size_t>(slot) % sizeof(T) == 0) {
         if (merges) detail::mergeLockFree<Scope::device>(slot, value, identity_, op);
         merges = false;
       }
-      if (alignof(T) == sizeof(T) || !convoy.any(merges)) return;
+      if (alignof(T) == sizeof(T) || !group.any(merges)) return;
     }
-    detail::mergeLocked<Scope::device>(convoy, merges, *slot, merges ? lockOf(index) : nullptr,
+    detail::mergeLocked<Scope::device>(group, merges, *slot, merges ? lockOf(index) : nullptr,
                                        value, op);
   }
 

@@ -64,7 +64,7 @@ class BlockAccumulator {
       const Slot total = storage_.slots[slot];
       if (!detail::sameBits(total, accumulator_.identity_)) {
         const std::size_t index = size() <= Slots ? slot / copies_ : storage_.tags[slot];
-        accumulator_.addAt(index, detail::reuseBytes<T>(total));
+        accumulator_.addAt(index, detail::bitCast<T>(total));
       }
       clear(slot);
     });

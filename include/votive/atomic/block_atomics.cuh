@@ -54,7 +54,7 @@ class BlockAtomics {
     unsigned char bytes[ScratchBytes];
   };
 
-  VOTIVE_DEVICE explicit BlockAtomics(TempStorage& scratch) : team_(&scratch) {}
+  VOTIVE_DEVICE explicit BlockAtomics(TempStorage& scratch) : block_(&scratch) {}
 
   /// Runs `section()` on one thread at a time, and returns its result. Costs one trip through the
   /// section for each active thread, and a barrier for each warp that has one.
@@ -63,7 +63,7 @@ class BlockAtomics {
   template <class Section>
   VOTIVE_DEVICE auto critical(Section&& section, bool active = true) const {
     detail::SectionResult<Section> run(section);
-    Algorithms::critical(team_, run, active);
+    Algorithms::critical(block_, run, active);
     return run.take();
   }
 
@@ -73,7 +73,7 @@ class BlockAtomics {
   template <class Key, class Section>
   VOTIVE_DEVICE auto criticalByKey(Key key, Section&& section, bool active = true) const {
     detail::SectionResult<Section> run(section);
-    Algorithms::criticalByKey(team_, key, run, active);
+    Algorithms::criticalByKey(block_, key, run, active);
     return run.take();
   }
 
@@ -84,7 +84,7 @@ class BlockAtomics {
   VOTIVE_DEVICE auto criticalByKeys(KeyA keyA, KeyB keyB, Section&& section,
                                     bool active = true) const {
     detail::SectionResult<Section> run(section);
-    Algorithms::criticalByHashes(team_, detail::hashKey(keyA), detail::hashKey(keyB), run, active);
+    Algorithms::criticalByHashes(block_, detail::hashKey(keyA), detail::hashKey(keyB), run, active);
     return run.take();
   }
 
@@ -130,7 +130,7 @@ class BlockAtomics {
   VOTIVE_DEVICE void combine(T& target, detail::NonDeduced<T> value, Op op, bool active) const {
     checkTypes<T, T, Op>();
     detail::shareWithBlock(__builtin_addressof(target));
-    Algorithms::combine(team_, target, value, op, active);
+    Algorithms::combine(block_, target, value, op, active);
   }
 
   /// With every thread active, which spares the vote.
@@ -138,7 +138,7 @@ class BlockAtomics {
   VOTIVE_DEVICE void combine(T& target, detail::NonDeduced<T> value, Op op) const {
     checkTypes<T, T, Op>();
     detail::shareWithBlock(__builtin_addressof(target));
-    Algorithms::combine(team_, target, value, op, detail::AllActive{});
+    Algorithms::combine(block_, target, value, op, detail::AllActive{});
   }
 
   /// As combine, on `table[key]`.
@@ -148,14 +148,14 @@ class BlockAtomics {
   VOTIVE_DEVICE void combineByKey(Table&& table, Key key, detail::ElementOf<Table> value, Op op,
                                   bool active = true) const {
     checkTypes<detail::ElementOf<Table>, detail::ElementOf<Table>, Op>();
-    Algorithms::combineByKey(team_, locate(table, key, active), key, value, op, active);
+    Algorithms::combineByKey(block_, locate(table, key, active), key, value, op, active);
   }
 
  private:
-  using Team = detail::Team<static_cast<unsigned>(MaxThreads), sizeof(TempStorage)>;
+  using Block = detail::Block<static_cast<unsigned>(MaxThreads), sizeof(TempStorage)>;
   using Algorithms =
-      detail::stl::conditional_t<Vote == Election::ballot, detail::BallotElection<Team>,
-                                 detail::SingleWinnerElection<Team>>;
+      detail::stl::conditional_t<Vote == Election::ballot, detail::BallotElection<Block>,
+                                 detail::SingleWinnerElection<Block>>;
 
   template <class T, class Input, class Step>
   VOTIVE_DEVICE static void checkTypes() {
@@ -193,7 +193,7 @@ class BlockAtomics {
     checkTypes<T, Input, Step>();
     detail::shareWithBlock(__builtin_addressof(target));
     T before = idleResult<Fetch, T>();
-    Algorithms::template update<Fetch>(team_, target, input, step, active, before);
+    Algorithms::template update<Fetch>(block_, target, input, step, active, before);
     return before;
   }
 
@@ -203,12 +203,12 @@ class BlockAtomics {
     using T = detail::ElementOf<Table>;
     checkTypes<T, Input, Step>();
     T before = idleResult<Fetch, T>();
-    Algorithms::template updateByKey<Fetch>(team_, locate(table, key, active), key, input, step,
+    Algorithms::template updateByKey<Fetch>(block_, locate(table, key, active), key, input, step,
                                             active, before);
     return before;
   }
 
-  Team team_;
+  Block block_;
 };
 
 VOTIVE_END_NAMESPACE

@@ -38,9 +38,9 @@ class Mutex {
   template <class Section>
   VOTIVE_DEVICE auto critical(Section&& section) {
     struct Here {};
-    const auto convoy = detail::Convoy::gather<Here>();
+    const auto group = detail::CoalescedGroup::gather<Here>();
     detail::SectionResult<Section> run(section);
-    detail::runLocked(convoy, convoy.lanesAt(this), detail::LockClaim<S>(&word_), run);
+    detail::runLocked(group, group.lanesAt(this), detail::BackoffLock<S>(&word_), run);
     return run.take();
   }
 
@@ -57,13 +57,13 @@ class Mutex {
 template <Scope A, Scope B, class Section>
 VOTIVE_DEVICE auto critical(Mutex<A>& a, Mutex<B>& b, Section&& section) {
   struct Here {};
-  const auto convoy = detail::Convoy::gather<Here>();
+  const auto group = detail::CoalescedGroup::gather<Here>();
   unsigned* const wordA = detail::MutexAccess::word(a);
   unsigned* const wordB = detail::MutexAccess::word(b);
   const detail::LaneMask peers =
-      convoy.lanesAt(detail::lesser(wordA, wordB)) & convoy.lanesAt(detail::greater(wordA, wordB));
+      group.lanesAt(detail::minOf(wordA, wordB)) & group.lanesAt(detail::maxOf(wordA, wordB));
   detail::SectionResult<Section> run(section);
-  detail::runLocked(convoy, peers, detail::LockPairClaim<detail::greater(A, B)>(wordA, wordB), run);
+  detail::runLocked(group, peers, detail::BackoffLockPair<detail::maxOf(A, B)>(wordA, wordB), run);
   return run.take();
 }
 

@@ -41,7 +41,7 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
   VOTIVE_DEVICE void init(const Compare& compare) {
     this->initWith([&] {
       this->reset();
-      compare_ = detail::reuseBytes<CompareBits>(compare);
+      compare_ = detail::bitCast<CompareBits>(compare);
     });
   }
 
@@ -100,7 +100,7 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
   VOTIVE_DEVICE std::size_t copyTo(Span<T> out) const {
     detail::shareWithBlock(out.data());
     detail::collectiveBarrier();
-    const std::size_t count = detail::lesser(this->size(), out.size());
+    const std::size_t count = detail::minOf(this->size(), out.size());
     for (unsigned i = detail::threadRank(); i < count; i += detail::blockThreads()) {
       detail::overwrite(out[i], (*this)[i]);
     }
@@ -113,11 +113,11 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
   using Merge = detail::BatchMerge<T, Capacity>;
   using Base::kCapacity;
 
-  VOTIVE_DEVICE Compare comparison() const { return detail::reuseBytes<Compare>(compare_); }
+  VOTIVE_DEVICE Compare comparison() const { return detail::bitCast<Compare>(compare_); }
 
   template <class Crew>
   VOTIVE_DEVICE bool insert(const Crew& crew, State& state, const T& value) {
-    const unsigned grants = detail::lesser(crew.count(), kCapacity - state.size);
+    const unsigned grants = detail::minOf(crew.count(), kCapacity - state.size);
     merge(crew, state, value, grants);
     return crew.place() < grants;
   }
@@ -137,11 +137,11 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
     VOTIVE_UNROLL(1)
     for (unsigned first = 0; first < count;) {
       const unsigned room = kCapacity - state.size;
-      const unsigned most = room != 0 ? detail::lesser(room, Merge::kBatch) : Merge::kBatch;
-      const unsigned batch = detail::lesser(count - first, most);
+      const unsigned most = room != 0 ? detail::minOf(room, Merge::kBatch) : Merge::kBatch;
+      const unsigned batch = detail::minOf(count - first, most);
       if (first != 0) crew.sync();  // the last merge is done with the scratch
       merge_.run(crew, this->items(), state.size, value, crew.place() - first, batch, compare);
-      state.size += detail::lesser(batch, room);
+      state.size += detail::minOf(batch, room);
       first += batch;
     }
   }

@@ -41,7 +41,7 @@ class BlockQueue
 
   template <class Crew>
   VOTIVE_DEVICE bool remove(const Crew& crew, State& state, T& value) {
-    const unsigned grants = detail::lesser(crew.count(), state.size);
+    const unsigned grants = detail::minOf(crew.count(), state.size);
     const bool granted = crew.place() < grants;
     if (granted) detail::overwrite(value, this->items().get(slotAt(state, crew.place())));
     state = {state.size - grants, slotAt(state, grants)};

@@ -30,7 +30,7 @@ class JobPool : public detail::SharedObject {
     initWith([&] {
       const std::size_t share = overflow.size() / detail::gridBlocks();
       overflow_ = overflow.data() + (share * detail::blockRank());
-      capacity_ = static_cast<unsigned>(detail::lesser(Capacity + share, kMostJobs));
+      capacity_ = static_cast<unsigned>(detail::minOf(Capacity + share, kMostJobs));
       size_ = 0;
       lock_ = {};
     });
@@ -150,7 +150,7 @@ class JobPool : public detail::SharedObject {
     const bool leads = detail::laneIndex() == 0;
     if (leads) scoped::reduceAdd<Order::relaxed, Scope::block>(&busyWarps_, ~0U);
     for (unsigned pause = kShortestPause; !detail::anyLane(leads && detail::peek(size_) != 0);
-         pause = detail::lesser(2 * pause, kLongestPause)) {
+         pause = detail::minOf(2 * pause, kLongestPause)) {
       if (detail::anyLane(leads && detail::peek(busyWarps_) == 0)) return false;
       detail::pauseFor(pause);
     }

@@ -30,7 +30,7 @@ using Mdspan = ::cuda::std::mdspan<T, ::cuda::std::dextents<std::size_t, Rank>, 
 template <class T, int Rank>
 VOTIVE_HOST_DEVICE ::cuda::std::array<std::size_t, 3> stridesOf(PitchedSpan<T, Rank> view) {
   const auto strideOf = [&](std::size_t extent, std::size_t pitch, std::size_t packed) {
-    if (extent == 1 || view.empty()) return greater(packed, 1);
+    if (extent == 1 || view.empty()) return maxOf(packed, 1);
     if (pitch % sizeof(T) != 0 || pitch / sizeof(T) < packed) {
       refuseShape("an mdspan needs pitches of whole cells, and no less than a row or a plane",
                   {"pitch", pitch}, {"cell bytes", sizeof(T)});

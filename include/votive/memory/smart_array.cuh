@@ -155,7 +155,7 @@ class SmartArray {
     element.address = static_cast<T*>(element.address) + index;
     detail::BitsOf<T> value{};
     detail::copyNow(detail::kSmartArray, detail::Place{&value}, element, sizeof(T));
-    return detail::reuseBytes<T>(value);
+    return detail::bitCast<T>(value);
   }
 
   auto getToHostWithIndexCheck(std::size_t index) const {

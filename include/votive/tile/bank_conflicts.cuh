@@ -14,7 +14,7 @@ class Banks {
  public:
   VOTIVE_HOST_DEVICE constexpr Banks(Coalescing rule, std::size_t wordBytes)
       : modern_(rule == Coalescing::sectors),
-        width_(modern_ ? greater(wordBytes, 4) : 4),
+        width_(modern_ ? maxOf(wordBytes, 4) : 4),
         count_(modern_ ? 128 / width_ : kHalfWarp),
         pieces_(ceilDiv(wordBytes, width_)) {}
 
@@ -74,7 +74,7 @@ VOTIVE_HOST_DEVICE constexpr std::size_t countBankConflicts(Span<const std::size
   const detail::Banks banks(rule, wordBytes);
   std::size_t conflicts = 0;
   for (std::size_t first = 0; first < addresses.size(); first += banks.lanes()) {
-    const std::size_t count = detail::lesser(banks.lanes(), addresses.size() - first);
+    const std::size_t count = detail::minOf(banks.lanes(), addresses.size() - first);
     conflicts += banks.conflicts(addresses.subspan(first, count));
   }
   return conflicts;

@@ -16,7 +16,7 @@ struct Constant {
 
 struct Clamp {
   VOTIVE_HOST_DEVICE static constexpr long long inside(long long index, long long extent) {
-    return detail::greater(detail::lesser(index, extent - 1), 0);
+    return detail::maxOf(detail::minOf(index, extent - 1), 0);
   }
 };
 

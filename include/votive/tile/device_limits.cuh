@@ -40,7 +40,7 @@ struct DeviceLimits {
     const std::size_t taken = sharedBytes + reservedSharedBytes;
     const std::size_t byThreads = residentThreads / ((threads + 31) / 32 * 32);
     const std::size_t byShared = taken == 0 ? byThreads : sharedBytesPerMultiprocessor / taken;
-    return detail::lesser(detail::lesser(byThreads, byShared), residentBlocks);
+    return detail::minOf(detail::minOf(byThreads, byShared), residentBlocks);
   }
 };
 

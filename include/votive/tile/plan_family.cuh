@@ -64,7 +64,7 @@ template <class Visit>
 VOTIVE_HOST_DEVICE constexpr void forEachFamily(const PlanGoal& goal, Visit&& visit) {
   const bool given = goal.wordBytes != 0;
   for (std::size_t word = given ? goal.wordBytes : kVectorBytes;; word /= 2) {
-    const PlanFamily narrow(goal, word, greater(word, goal.widenBytes));
+    const PlanFamily narrow(goal, word, maxOf(word, goal.widenBytes));
     const PlanFamily wide(goal, word, segmentBytes(goal.device.rule, word));
     visit(narrow);
     if (goal.widenBytes == 0 && wide.overlap().x != narrow.overlap().x) visit(wide);
@@ -82,10 +82,10 @@ VOTIVE_HOST_DEVICE constexpr bool checkGoal(const PlanGoal& goal, Require&& requ
   forEachFamily(goal, [&](const PlanFamily& family) {
     const std::size_t smallest = family.windowBytes(family.smallestTile());
     fits = fits || family.blocksThatFit(smallest) != 0;
-    bytes = lesser(bytes, smallest);
-    threads = lesser(threads, family.threads(smallest));
+    bytes = minOf(bytes, smallest);
+    threads = minOf(threads, family.threads(smallest));
   });
-  const std::size_t room = lesser(goal.device.sharedBytesPerBlock, kMaxWindowWords);
+  const std::size_t room = minOf(goal.device.sharedBytesPerBlock, kMaxWindowWords);
   return require(bytes <= room, "even the smallest window is too large for shared memory",
                  {"window bytes", bytes}, {"most", room}) &&
          require(threads <= goal.device.threadsPerBlock,

@@ -55,14 +55,14 @@ VOTIVE_HOST_DEVICE constexpr bool checkGoalAxis(std::size_t grid, std::size_t re
                                                 std::size_t multiple, Require& require) {
   return require(grid != 0 && multiple != 0, "the grid and the tile multiple must not be empty",
                  {"grid", grid}, {"multiple", multiple}) &&
-         require(greater(reach, multiple) <= kMaxWindowWords,
+         require(maxOf(reach, multiple) <= kMaxWindowWords,
                  "the halo or the tile multiple is too large for shared memory", {"halo", reach},
                  {"multiple", multiple});
 }
 
 template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkGoalFields(const PlanGoal& g, Require& require) {
-  const std::size_t mostThreads = lesser(g.device.threadsPerBlock, kMaxBlockThreads);
+  const std::size_t mostThreads = minOf(g.device.threadsPerBlock, kMaxBlockThreads);
   return checkElement(g.elementBytes, require) &&
          (g.wordBytes == 0 || checkWord(g.wordBytes, require)) &&
          require(g.widenBytes == 0 || kRowAlignment % g.widenBytes == 0,
@@ -73,9 +73,9 @@ VOTIVE_HOST_DEVICE constexpr bool checkGoalFields(const PlanGoal& g, Require& re
                  {"sidesPerDoubling", g.sidesPerDoubling}, {"most", 16}) &&
          require(g.threads <= mostThreads, "a block has more threads than the device allows",
                  {"threads", g.threads}, {"most", mostThreads}) &&
-         checkGoalAxis(g.grid.x, greater(g.before.x, g.after.x), g.tileMultiple.x, require) &&
-         checkGoalAxis(g.grid.y, greater(g.before.y, g.after.y), g.tileMultiple.y, require) &&
-         checkGoalAxis(g.grid.z, greater(g.before.z, g.after.z), g.tileMultiple.z, require) &&
+         checkGoalAxis(g.grid.x, maxOf(g.before.x, g.after.x), g.tileMultiple.x, require) &&
+         checkGoalAxis(g.grid.y, maxOf(g.before.y, g.after.y), g.tileMultiple.y, require) &&
+         checkGoalAxis(g.grid.z, maxOf(g.before.z, g.after.z), g.tileMultiple.z, require) &&
          require(g.grid.count() <= kMaxPlannedCells, "the grid has too many cells to plan for",
                  {"cells", g.grid.count()}, {"most", kMaxPlannedCells});
 }

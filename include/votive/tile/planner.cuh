@@ -62,7 +62,7 @@ VOTIVE_HOST_DEVICE constexpr const char* compare(PlanCost plan, PlanCost other) 
   const double traffic = sign * (plan.traffic - other.traffic);
   const double overhead = sign * (plan.overhead - other.overhead);
   const double waiting = sign * (plan.waiting - other.waiting);
-  if (traffic >= greater(overhead, waiting)) {
+  if (traffic >= maxOf(overhead, waiting)) {
     return better ? "moves fewer bytes than the next" : "moves more bytes";
   }
   if (overhead >= waiting) {
@@ -94,7 +94,7 @@ class PlanSearch {
   /// The next longer side, or 0 after one that covers the grid.
   VOTIVE_HOST_DEVICE constexpr std::size_t next(std::size_t side, std::size_t step,
                                                 std::size_t grid) const {
-    if (side >= lesser(grid, kMaxWindowWords)) return 0;
+    if (side >= minOf(grid, kMaxWindowWords)) return 0;
     return side + (step * ceilPowerOfTwo((side / step / (2 * goal_.sidesPerDoubling)) + 1));
   }
 

@@ -127,7 +127,7 @@ class TileLoader {
 
   VOTIVE_DEVICE static void expectUsable(PitchedSpan<const T, Rank> view) {
     const auto [x, y, z] = view.extents();
-    const long long least = detail::lesser(x, detail::lesser(y, z));
+    const long long least = detail::minOf(x, detail::minOf(y, z));
     detail::expect(least >= 0, "a view's extents must not be negative", {"extent", least},
                    {"least", 0});
     detail::expect(Layout::rowsAlignTo(alignof(T), view, 0),

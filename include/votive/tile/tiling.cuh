@@ -115,7 +115,7 @@ VOTIVE_HOST_DEVICE constexpr bool checkAxis(std::size_t grid, std::size_t window
                  {"window", window}) &&
          require(stride <= window, "a stride larger than the window would skip cells",
                  {"stride", stride}, {"window", window}) &&
-         require(greater(grid, window) <= kMaxCount, "the grid or the window is too large",
+         require(maxOf(grid, window) <= kMaxCount, "the grid or the window is too large",
                  {"grid", grid}, {"window", window});
 }
 
@@ -123,7 +123,7 @@ template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkSizes(const Tiling& t, Require& require) {
   const std::size_t words = cappedProduct(t.window.count(), t.elementBytes) / t.wordBytes;
   const Cells padded = t.padded();
-  const std::size_t row = greater(t.pitchBytes, cappedProduct(padded.x, t.elementBytes));
+  const std::size_t row = maxOf(t.pitchBytes, cappedProduct(padded.x, t.elementBytes));
   return require(words <= kMaxWindowWords, "the window has too many words for shared memory",
                  {"words", words}, {"most", kMaxWindowWords}) &&
          require(t.sharedPitchBytes <= kMaxWindowWords * kVectorBytes,
@@ -156,7 +156,7 @@ VOTIVE_HOST_DEVICE constexpr bool checkAlignment(const Tiling& t, Require& requi
 
 template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkTiling(const Tiling& t, Require&& require) {
-  const std::size_t row = greater(t.grid.x, t.window.x) * t.elementBytes;
+  const std::size_t row = maxOf(t.grid.x, t.window.x) * t.elementBytes;
   return checkWord(t.wordBytes, require) && checkElement(t.elementBytes, require) &&
          checkAxis(t.grid.x, t.window.x, t.stride.x, require) &&
          checkAxis(t.grid.y, t.window.y, t.stride.y, require) &&
@@ -180,9 +180,9 @@ VOTIVE_HOST_DEVICE constexpr void forEachRequest(const Tiling& tiling, std::size
   const std::size_t words = tiling.windowWords();
   const std::size_t threads = tiling.blockThreads();
   for (std::size_t trip = 0; trip < words; trip += threads) {
-    const std::size_t end = lesser(trip + threads, words);
+    const std::size_t end = minOf(trip + threads, words);
     for (std::size_t first = trip; first < end; first += lanes) {
-      visit(first, lesser(lanes, end - first));
+      visit(first, minOf(lanes, end - first));
     }
   }
 }

@@ -34,7 +34,7 @@ class WindowStarts {
     for (std::size_t word = 0; word < period_; ++word) windows_[word] = 0;
     for (std::size_t word = 0; word < period_; ++word) {
       if (before[word] == 0) continue;
-      for (std::size_t i = 0; i < lesser(count, cycle); ++i) {
+      for (std::size_t i = 0; i < minOf(count, cycle); ++i) {
         windows_[(word + (i * step)) % period_] += before[word] * ceilDiv(count - i, cycle);
       }
     }
@@ -58,7 +58,7 @@ class WindowLayout {
   /// Words beyond the window lie in further rows of its last slice.
   VOTIVE_HOST_DEVICE constexpr std::size_t offset(std::size_t word) const {
     const std::size_t row = word / rowWords_;
-    const std::size_t slice = lesser(row / rows_, lastSlice_);
+    const std::size_t slice = minOf(row / rows_, lastSlice_);
     return (slice * slicePitch_) + ((row - (slice * rows_)) * pitch_) +
            (word % rowWords_ * wordBytes_);
   }
@@ -77,7 +77,7 @@ VOTIVE_HOST_DEVICE constexpr Traffic windowTraffic(const Tiling& tiling, Coalesc
   Coalescer coalescer(rule, tiling.wordBytes);
   forEachRequest(tiling, requestLanes(rule), [&](std::size_t first, std::size_t count) {
     for (std::size_t lane = 0; lane < count;) {
-      const std::size_t run = lesser(layout.leftInRow(first + lane), count - lane);
+      const std::size_t run = minOf(layout.leftInRow(first + lane), count - lane);
       coalescer.add(lane, start + layout.offset(first + lane), run);
       lane += run;
     }

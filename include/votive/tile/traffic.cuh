@@ -42,7 +42,7 @@ VOTIVE_HOST_DEVICE constexpr std::size_t requestLanes(Coalescing rule) {
 /// Moving all addresses by a multiple of this changes no count. It is at most 32 words.
 VOTIVE_HOST_DEVICE constexpr std::size_t segmentBytes(Coalescing rule, std::size_t wordBytes) {
   if (rule == Coalescing::strict) return kHalfWarp * wordBytes;
-  return rule == Coalescing::lenient ? kSectorBytes * lesser(wordBytes, 4) : kSectorBytes;
+  return rule == Coalescing::lenient ? kSectorBytes * minOf(wordBytes, 4) : kSectorBytes;
 }
 
 /// Adds up requests, each given as runs of consecutive words in ascending order of address.
@@ -74,7 +74,7 @@ class Coalescer {
     if (!strict_) {
       fetchShrunk(low_, high_);
     } else if (inOrder_ && wordBytes_ >= 4) {
-      fetch(wordBytes_ == 16 ? 2 : 1, lesser(segment_, 128));
+      fetch(wordBytes_ == 16 ? 2 : 1, minOf(segment_, 128));
     } else {
       fetch(kHalfWarp, kSectorBytes);
     }
@@ -162,7 +162,7 @@ VOTIVE_HOST_DEVICE constexpr Traffic countTraffic(Span<const std::size_t> addres
   const std::size_t lanes = detail::requestLanes(rule);
   detail::Coalescer coalescer(rule, wordBytes);
   for (std::size_t first = 0; first < addresses.size(); first += lanes) {
-    const auto request = addresses.subspan(first, detail::lesser(lanes, addresses.size() - first));
+    const auto request = addresses.subspan(first, detail::minOf(lanes, addresses.size() - first));
 
     std::size_t ascending[2 * detail::kHalfWarp] = {};
     std::size_t active = 0;

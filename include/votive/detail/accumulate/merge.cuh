@@ -13,14 +13,14 @@ namespace detail {
 /// Combines the values of the lanes in each group of `peers` into the `value` of the lowest, and
 /// tells whether this lane is that one.
 template <class T, class Op>
-VOTIVE_DEVICE bool combinePeers(const Convoy& convoy, LaneMask peers, T& value, Op& op) {
-  overwrite(value, combineInLaneOrder(convoy, peers, value, op));
-  return convoy.leads(peers);
+VOTIVE_DEVICE bool aggregatePeers(const CoalescedGroup& group, LaneMask peers, T& value, Op& op) {
+  overwrite(value, combineInLaneOrder(group, peers, value, op));
+  return group.leads(peers);
 }
 
 template <class T, class Op>
 VOTIVE_DEVICE Bits<sizeof(T)> mergedBits(Bits<sizeof(T)> total, const T& value, Op& op) {
-  return reuseBytes<Bits<sizeof(T)>>(static_cast<T>(op(reuseBytes<T>(total), value)));
+  return bitCast<Bits<sizeof(T)>>(static_cast<T>(op(bitCast<T>(total), value)));
 }
 
 /// Takes the slot's total out, leaving the identity, and puts it back with `value` merged in.
@@ -45,7 +45,7 @@ VOTIVE_DEVICE void mergeLockFree(void* slot, T value, Bits<sizeof(T)> identity, 
   for (int round = 0; round < kRounds; ++round) {
     const auto displaced = exchangeMerged<S>(slot, value, identity, op);
     if (sameBits(displaced, identity)) return;
-    overwrite(value, reuseBytes<T>(displaced));
+    overwrite(value, bitCast<T>(displaced));
   }
   const LockFreeCell<sizeof(T), S, Order::relaxed> cell(slot);
   for (auto seen = identity;;) {
@@ -55,12 +55,12 @@ VOTIVE_DEVICE void mergeLockFree(void* slot, T value, Bits<sizeof(T)> identity, 
   }
 }
 
-/// For any slot. The whole convoy calls, and the lanes that `merge` take the slot's lock.
+/// For any slot. The whole group calls, and the lanes that `merge` take the slot's lock.
 template <Scope S, class T, class Op>
-VOTIVE_DEVICE void mergeLocked(const Convoy& convoy, bool merges, T& slot, unsigned* lock,
+VOTIVE_DEVICE void mergeLocked(const CoalescedGroup& group, bool merges, T& slot, unsigned* lock,
                                const T& value, Op& op) {
-  serveClaims(convoy, merges, LockClaim<S>(lock), [&](LaneMask winners) {
-    if ((winners & convoy.ownLane()) != 0) applyStep(slot, value, op);
+  acquireAndRun(group, merges, BackoffLock<S>(lock), [&](LaneMask winners) {
+    if ((winners & group.ownLane()) != 0) applyStep(slot, value, op);
   });
 }
 

@@ -25,24 +25,24 @@ struct SharedSlots {
   template <class Op>
   VOTIVE_DEVICE void merge(unsigned index, T value, Slot identity, Op& op) const {
     struct Here {};
-    const auto convoy = Convoy::gather<Here>();
+    const auto group = CoalescedGroup::gather<Here>();
     const bool collided = !tryMerge(index, value, identity, op);
     // Before sm_70 this vote also keeps the losers from waiting until the winners have released.
-    if (!convoy.any(collided)) return;
+    if (!group.any(collided)) return;
 
-    const LaneMask peers = matchWord(collided ? index : ~0U, convoy.members());
-    const bool merges = combinePeers(convoy, collided ? peers : 0, value, op);
+    const LaneMask peers = matchWord(collided ? index : ~0U, group.members());
+    const bool merges = aggregatePeers(group, collided ? peers : 0, value, op);
     if constexpr (kLockFree) {
       if (merges) mergeLockFree<Scope::block>(slots + index, value, identity, op);
     } else {
-      serveClaims(convoy, merges, Claim(locks + index), [&](LaneMask winners) {
-        if ((winners & convoy.ownLane()) != 0) slots[index] = mergedBits(slots[index], value, op);
+      acquireAndRun(group, merges, Claim(locks + index), [&](LaneMask winners) {
+        if ((winners & group.ownLane()) != 0) slots[index] = mergedBits(slots[index], value, op);
       });
     }
   }
 
  private:
-  using Claim = LockClaim<Scope::block, 16>;  // held for a single merge
+  using Claim = BackoffLock<Scope::block, 16>;  // held for a single merge
 
   static constexpr bool kLockFree = isAtomicSize(sizeof(T), kWidestAtomicBytes) && sizeof(T) >= 4;
 
@@ -52,7 +52,7 @@ struct SharedSlots {
                               Op& op) const {
     if constexpr (kLockFree) {
       const Slot displaced = exchangeMerged<Scope::block>(slots + index, value, identity, op);
-      overwrite(value, reuseBytes<T>(displaced));
+      overwrite(value, bitCast<T>(displaced));
       return sameBits(displaced, identity);
     } else {
       Claim claim(locks + index);

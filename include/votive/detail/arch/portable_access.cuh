@@ -44,9 +44,9 @@ VOTIVE_DEVICE Word relaxedAtomic(Word* address, Word value, [[maybe_unused]] Wor
   } else if constexpr (stl::is_same_v<Word, double> && !kHasDoubleAdd) {
     auto* bits = reinterpret_cast<UnsignedWord<sizeof(Word)>*>(address);
     for (auto guess = loadWord<false>(bits);;) {
-      const auto sum = reuseBytes<unsigned long long>(reuseBytes<Word>(guess) + value);
+      const auto sum = bitCast<unsigned long long>(bitCast<Word>(guess) + value);
       const auto found = atomicCAS(bits, guess, sum);
-      if (found == guess) return reuseBytes<Word>(found);
+      if (found == guess) return bitCast<Word>(found);
       guess = found;
     }
   } else if constexpr (Op == Operation::add) {

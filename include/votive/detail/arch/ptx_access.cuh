@@ -61,7 +61,7 @@ VOTIVE_DEVICE auto registersOf(Word word) {
   if constexpr (sizeof(Word) == 16) {
     return word;
   } else {
-    using Register = UnsignedWord<greater(sizeof(Word), 2)>;
+    using Register = UnsignedWord<maxOf(sizeof(Word), 2)>;
     return Halves<Register>{recast<Register>(word), 0};
   }
 }

@@ -90,7 +90,7 @@ VOTIVE_DEVICE unsigned leastWord(unsigned word, LaneMask members) {
 
 /// A value that all lanes hold, in a form that the compiler knows they do. A branch on it then
 /// needs no code for a warp that splits.
-VOTIVE_DEVICE unsigned sameInWarp(unsigned word) {
+VOTIVE_DEVICE unsigned warpUniform(unsigned word) {
 #if defined(__CUDA_ARCH__)
   return shuffleWord(word, 0);
 #else
@@ -98,7 +98,7 @@ VOTIVE_DEVICE unsigned sameInWarp(unsigned word) {
 #endif
 }
 
-VOTIVE_DEVICE bool sameInWarp(bool condition) {
+VOTIVE_DEVICE bool warpUniform(bool condition) {
 #if defined(__CUDA_ARCH__)
   return anyLane(condition);
 #else

@@ -19,7 +19,7 @@ using UnsignedWord = stl::conditional_t<
 /// Stands for an operand that the instruction does not take.
 struct NoOperand {};
 
-/// The bits of `from` as a `To`. It avoids `reuseBytes` where it can, because with -G that copies
+/// The bits of `from` as a `To`. It avoids `bitCast` where it can, because with -G that copies
 /// byte by byte, at every call of every access.
 template <class To, class From>
 VOTIVE_DEVICE To recast([[maybe_unused]] const From& from) {
@@ -30,7 +30,7 @@ VOTIVE_DEVICE To recast([[maybe_unused]] const From& from) {
                        (stl::is_integral_v<To> && stl::is_integral_v<From>)) {
     return static_cast<To>(from);
   } else {
-    return reuseBytes<To>(from);
+    return bitCast<To>(from);
   }
 }
 

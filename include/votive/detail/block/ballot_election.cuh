@@ -14,66 +14,66 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Team>
-struct BallotElection : StepsAsSections<Team, BallotElection<Team>> {
+template <class Block>
+struct BallotElection : StepsAsSections<Block, BallotElection<Block>> {
   /// Each thread runs its own step, on the data where it lies. That serves types too large to
   /// stage, and updateByKey, whose runs of equal keys are too short to repay staging.
-  using InPlace = StepsAsSections<Team, BallotElection>;
+  using InPlace = StepsAsSections<Block, BallotElection>;
 
   template <class Section>
-  VOTIVE_DEVICE static void critical(const Team& team, Section& section, bool active) {
-    runInRankOrder(team, section, active);
+  VOTIVE_DEVICE static void critical(const Block& block, Section& section, bool active) {
+    runInRankOrder(block, section, active);
   }
 
   template <class Key, class Section>
-  VOTIVE_DEVICE static void criticalByKey(const Team& team, Key key, Section& section,
+  VOTIVE_DEVICE static void criticalByKey(const Block& block, Key key, Section& section,
                                           bool active) {
-    takeTurnsByKey(team, hashKey(key), active, section, [&](bool waiting) {
-      const int place = placeAmong(team, lanesWithKey(key, waiting));
-      takeWarpTurns(team.warps(), team.warp(), [&] { runByPlace(place, section); });
+    takeTurnsByKey(block, hashKey(key), active, section, [&](bool waiting) {
+      const int place = placeAmong(block, lanesWithKey(key, waiting));
+      takeWarpTurns(block.warps(), block.warp(), [&] { runByPlace(place, section); });
     });
   }
 
   template <class Section>
-  VOTIVE_DEVICE static void criticalByHashes(const Team& team, unsigned hashA, unsigned hashB,
+  VOTIVE_DEVICE static void criticalByHashes(const Block& block, unsigned hashA, unsigned hashB,
                                              Section& section, bool active) {
-    runInRankOrderByKeys(team, hashA, hashB, section, active);
+    runInRankOrderByKeys(block, hashA, hashB, section, active);
   }
 
   template <bool Fetch, class T, class Input, class Step>
-  VOTIVE_DEVICE static void update(const Team& team, T& target, const Input& input, Step& step,
+  VOTIVE_DEVICE static void update(const Block& block, T& target, const Input& input, Step& step,
                                    bool active, T& before) {
-    using Staged = StagedFold<Team, T, Input, Fetch>;
+    using Staged = StagedFold<Block, T, Input, Fetch>;
     if constexpr (Staged::kFits) {
-      Staged::run(team, target, input, step, active, before);
+      Staged::run(block, target, input, step, active, before);
     } else {
-      InPlace::template update<Fetch>(team, target, input, step, active, before);
+      InPlace::template update<Fetch>(block, target, input, step, active, before);
     }
   }
 
   template <class T, class Op, class Active>
-  VOTIVE_DEVICE static void combine(const Team& team, T& target, const T& value, Op& op,
+  VOTIVE_DEVICE static void combine(const Block& block, T& target, const T& value, Op& op,
                                     Active active) {
-    using Raked = RakedCombine<Team, T, smallestGroup<Team, T>()>;
+    using Raked = RakedCombine<Block, T, smallestGroup<Block, T>()>;
     if constexpr (Raked::kFits) {
-      Raked::run(team, target, value, op, active);
+      Raked::run(block, target, value, op, active);
     } else {
-      InPlace::combine(team, target, value, op, active);
+      InPlace::combine(block, target, value, op, active);
     }
   }
 
   template <class T, class Key, class Op>
-  VOTIVE_DEVICE static void combineByKey(const Team& team, T* element, Key key, const T& value,
+  VOTIVE_DEVICE static void combineByKey(const Block& block, T* element, Key key, const T& value,
                                          Op& op, bool active) {
     const auto commit = [&](const T& operand) {
-      changeElement(team, *element, [&](T& state) { applyStep(state, operand, op); });
+      changeElement(block, *element, [&](T& state) { applyStep(state, operand, op); });
     };
     auto section = [&] { commit(value); };
-    takeTurnsByKey(team, hashKey(key), active, section, [&](bool waiting) {
+    takeTurnsByKey(block, hashKey(key), active, section, [&](bool waiting) {
       const LaneMask peers = lanesWithKey(key, waiting);
-      const T total = combineInLaneOrder(team, peers, value, op);
-      takeWarpTurns(team.warps(), team.warp(), [&] {
-        if (team.leads(peers)) commit(total);
+      const T total = combineInLaneOrder(block, peers, value, op);
+      takeWarpTurns(block.warps(), block.warp(), [&] {
+        if (block.leads(peers)) commit(total);
       });
     });
   }

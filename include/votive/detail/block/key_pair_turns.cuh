@@ -11,14 +11,14 @@ namespace detail {
 /// In each round the waiting threads bid for the slots of both their keys, the lowest rank wins a
 /// slot, and whoever wins both runs. Nobody holds a slot while waiting, and the lowest rank of all
 /// always wins, so there is no deadlock. Keys that share a slot cost time but never order.
-template <class Team, class Section>
-VOTIVE_DEVICE void runInRankOrderByKeys(const Team& team, unsigned hashA, unsigned hashB,
+template <class Block, class Section>
+VOTIVE_DEVICE void runInRankOrderByKeys(const Block& block, unsigned hashA, unsigned hashB,
                                         Section& section, bool waiting) {
-  constexpr unsigned kSlots = Team::kScratchBytes / sizeof(unsigned);
+  constexpr unsigned kSlots = Block::kScratchBytes / sizeof(unsigned);
   struct Layout {
     unsigned bids[kSlots];
   };
-  auto& scratch = team.template scratch<Layout>();
+  auto& scratch = block.template scratch<Layout>();
   unsigned& slotA = scratch.bids[slotOf(hashA, kSlots)];
   unsigned& slotB = scratch.bids[slotOf(hashB, kSlots)];
 
@@ -29,7 +29,7 @@ VOTIVE_DEVICE void runInRankOrderByKeys(const Team& team, unsigned hashA, unsign
   collectiveBarrier();
 
   // Each round's bids undercut all earlier ones, so the slots are cleared only once.
-  unsigned bid = (kMaxBlockThreads * kMaxBlockThreads) + team.rank();
+  unsigned bid = (kMaxBlockThreads * kMaxBlockThreads) + block.rank();
   do {
     if (waiting) {
       lowerTo(slotA, bid);

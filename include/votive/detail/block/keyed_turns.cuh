@@ -10,9 +10,9 @@ namespace detail {
 
 /// A hash table in scratch that chains together the threads whose keys fall into one slot. The
 /// order of a chain varies from run to run; its members, and so all answers, do not.
-template <class Team>
+template <class Block>
 class KeyChains {
-  static constexpr unsigned kSlots = (Team::kScratchBytes / 4) - Team::kMaxThreads;
+  static constexpr unsigned kSlots = (Block::kScratchBytes / 4) - Block::kMaxThreads;
 
   // An entry is the low bits of a thread's hash, above the byte offset of its link. Keys that agree
   // in those bits and in their slot count as equal, which costs time but never order.
@@ -20,7 +20,7 @@ class KeyChains {
   static constexpr unsigned kEnd = 1;
 
   struct Layout {
-    unsigned links[Team::kMaxThreads];
+    unsigned links[Block::kMaxThreads];
     unsigned heads[kSlots];
   };
 
@@ -29,11 +29,11 @@ class KeyChains {
   /// warp.
   static constexpr int kLongestChain = 16;
 
-  VOTIVE_DEVICE KeyChains(const Team& team, unsigned hash)
-      : scratch_(team.template scratch<Layout>()),
+  VOTIVE_DEVICE KeyChains(const Block& block, unsigned hash)
+      : scratch_(block.template scratch<Layout>()),
         head_(scratch_.heads[slotOf(hash, kSlots)]),
         tag_(hash << kOffsetBits),
-        offset_(4 * team.rank()) {}
+        offset_(4 * block.rank()) {}
 
   // Each active thread takes these steps in turn, with a barrier between them.
 
@@ -78,10 +78,10 @@ class KeyChains {
 /// While keys are rare, runs the sections in rounds: the first of every key, then the second.
 /// Common keys would take too many rounds. If there are any, every thread instead calls
 /// `crowd(waiting)`, which must serve the waiting threads and end with a barrier.
-template <class Team, class Section, class Crowd>
-VOTIVE_DEVICE void takeTurnsByKey(const Team& team, unsigned hash, bool active, Section& section,
+template <class Block, class Section, class Crowd>
+VOTIVE_DEVICE void takeTurnsByKey(const Block& block, unsigned hash, bool active, Section& section,
                                   Crowd crowd) {
-  KeyChains<Team> chains(team, hash);
+  KeyChains<Block> chains(block, hash);
   if (active) chains.clear();
   collectiveBarrier();
   const unsigned repeats = syncBlockCount(active && chains.join());
@@ -89,15 +89,15 @@ VOTIVE_DEVICE void takeTurnsByKey(const Team& team, unsigned hash, bool active, 
   // A crowd goes warp by warp, so the more warps there are, the longer rounds stay ahead: up to 3
   // in 8 threads repeating a key with 8 warps, and 3 in 4 with 32.
   bool waiting = active;
-  if (sameInWarp(64 * repeats <= (16 + team.warps()) * team.threads())) {
+  if (warpUniform(64 * repeats <= (16 + block.warps()) * block.threads())) {
     int place = !active ? -1 : repeats == 0 ? 0 : chains.place();
     if (place == 0) section();
     waiting = place > 0;
-    if (!sameInWarp(syncBlockAny(place == KeyChains<Team>::kLongestChain))) {
-      if (sameInWarp(repeats == 0)) return;
+    if (!warpUniform(syncBlockAny(place == KeyChains<Block>::kLongestChain))) {
+      if (warpUniform(repeats == 0)) return;
       do {
         if (--place == 0) section();
-      } while (sameInWarp(syncBlockAny(place > 0)));
+      } while (warpUniform(syncBlockAny(place > 0)));
       return;
     }
   }

@@ -16,21 +16,21 @@ struct AllActive {
 };
 
 /// `Group` neighbouring threads share a slot, and combine their values by shuffles first.
-template <class Team, class T, unsigned Group>
+template <class Block, class T, unsigned Group>
 class RakedCombine {
   using Slot = Bits<sizeof(T)>;
 
   // A power of two, so that no run straddles two warps' ballots.
-  static constexpr unsigned kRunThreads = greater(ceilPowerOfTwo(Team::kMaxWarps), Group);
+  static constexpr unsigned kRunThreads = maxOf(ceilPowerOfTwo(Block::kMaxWarps), Group);
   static constexpr unsigned kRunSlots = kRunThreads / Group;
-  static constexpr unsigned kRuns = Team::kMaxWarps * kWarpLanes / kRunThreads;
+  static constexpr unsigned kRuns = Block::kMaxWarps * kWarpLanes / kRunThreads;
 
   // A run is cut into pieces of one load each, and row r holds every run's r-th piece. The padding
   // spreads the rows over the banks, so that neither the stores nor the loads conflict.
   static constexpr unsigned kPieceSlots =
-      lesser(greater(kVectorBytes / ceilPowerOfTwo(sizeof(T)), 1), kRunSlots);
+      minOf(maxOf(kVectorBytes / ceilPowerOfTwo(sizeof(T)), 1), kRunSlots);
   static constexpr unsigned kRows = kRunSlots / kPieceSlots;
-  static constexpr unsigned kPadding = kRows == 1 ? 0 : greater(8 / kRows, 1);
+  static constexpr unsigned kPadding = kRows == 1 ? 0 : maxOf(8 / kRows, 1);
 
   struct alignas(alignof(Bits<kPieceSlots * sizeof(T)>)) Piece {
     Slot slots[kPieceSlots];
@@ -38,7 +38,7 @@ class RakedCombine {
 
   struct Layout {
     Piece pieces[kRows][kRuns + kPadding];
-    LaneMask voters[Team::kMaxWarps];
+    LaneMask voters[Block::kMaxWarps];
 
     VOTIVE_DEVICE Slot& slot(unsigned run, unsigned thread) {
       return pieces[thread / Group / kPieceSlots][run].slots[thread / Group % kPieceSlots];
@@ -46,17 +46,17 @@ class RakedCombine {
   };
 
  public:
-  static constexpr bool kFits = sizeof(Layout) <= Team::kScratchBytes;
+  static constexpr bool kFits = sizeof(Layout) <= Block::kScratchBytes;
 
   template <class Op, class Active>
-  VOTIVE_DEVICE static void run(const Team& team, T& target, const T& value, Op& op,
+  VOTIVE_DEVICE static void run(const Block& block, T& target, const T& value, Op& op,
                                 Active active) {
-    auto& scratch = team.template scratch<Layout>();
-    const bool rakes = sameInWarp(team.warp() == 0);
+    auto& scratch = block.template scratch<Layout>();
+    const bool rakes = warpUniform(block.warp() == 0);
     if constexpr (Group > 1) collectiveBarrier();  // staging calls `op`, which may read shared data
-    stage(team, scratch, value, op, active);
+    stage(block, scratch, value, op, active);
     collectiveBarrier();
-    if (rakes) rake<Active>(team, scratch, target, op);
+    if (rakes) rake<Active>(block, scratch, target, op);
     collectiveBarrier();
   }
 
@@ -65,61 +65,62 @@ class RakedCombine {
   static constexpr bool kAllActive = stl::is_same_v<Active, AllActive>;
 
   template <class Op, class Active>
-  VOTIVE_DEVICE static void stage(const Team& team, Layout& scratch, const T& value, Op& op,
+  VOTIVE_DEVICE static void stage(const Block& block, Layout& scratch, const T& value, Op& op,
                                   Active active) {
-    Slot& slot = scratch.slot(team.rank() / kRunThreads, team.rank() % kRunThreads);
-    if constexpr (Group == 1) slot = reuseBytes<Slot>(value);
+    Slot& slot = scratch.slot(block.rank() / kRunThreads, block.rank() % kRunThreads);
+    if constexpr (Group == 1) slot = bitCast<Slot>(value);
     if constexpr (Group > 1 || !kAllActive<Active>) {
       const LaneMask voters = ballot(active);
-      if (!kAllActive<Active> && team.lane() == 0) scratch.voters[team.warp()] = voters;
+      if (!kAllActive<Active> && block.lane() == 0) scratch.voters[block.warp()] = voters;
       if constexpr (Group > 1) {
-        const LaneMask group = lowBits(Group) << (team.lane() / Group * Group);
+        const LaneMask group = lowBits(Group) << (block.lane() / Group * Group);
         const LaneMask peers = active ? voters & group : 0;
         const T total = voters == kAllLanes ? combineNeighbours<Group>(kWarpLanes, value, op)
-                                            : combineInLaneOrder(team, peers, value, op);
-        if (team.leads(peers)) slot = reuseBytes<Slot>(total);
+                                            : combineInLaneOrder(block, peers, value, op);
+        if (block.leads(peers)) slot = bitCast<Slot>(total);
       }
     }
   }
 
   /// For all lanes of the first warp.
   template <class Active, class Op>
-  VOTIVE_DEVICE static void rake(const Team& team, Layout& scratch, T& target, Op& op) {
+  VOTIVE_DEVICE static void rake(const Block& block, Layout& scratch, T& target, Op& op) {
     constexpr unsigned kWhole = lowBits(kRunThreads);
-    const unsigned first = team.lane() * kRunThreads;
+    const unsigned first = block.lane() * kRunThreads;
     unsigned present = 0;  // a bit for each thread of this lane's run
-    if (first < team.threads()) {
+    if (first < block.threads()) {
       present = kAllActive<Active>
-                    ? lowBits(lesser(team.threads() - first, kRunThreads))
+                    ? lowBits(minOf(block.threads() - first, kRunThreads))
                     : (scratch.voters[first / kWarpLanes] >> (first % kWarpLanes)) & kWhole;
     }
 
     // A full block with every thread active needs no masks.
-    if (kAllActive<Active> ? team.threads() == kRuns * kRunThreads
+    if (kAllActive<Active> ? block.threads() == kRuns * kRunThreads
                            : ballot(present == kWhole) == lowBits(kRuns)) {
       T state = target;  // early, to hide its latency
-      const T ofRun = combineWholeRun(scratch, team.lane() % kRuns, op);
+      const T ofRun = combineWholeRun(scratch, block.lane() % kRuns, op);
       const T total = combineNeighbours<kRuns>(kRuns, ofRun, op);
       syncWarp();  // every lane has loaded the target before one stores it
-      if (team.lane() == 0) {
+      if (block.lane() == 0) {
         applyStep(state, total, op);
         overwrite(target, state);
       }
     } else {
       const LaneMask runs = ballot(present != 0);
-      const T total = combineVoters(team, runs, combineRun(scratch, team.lane(), present, op), op);
-      if (team.leads(runs)) applyStep(target, total, op);
+      const T total =
+          combineVoters(block, runs, combineRun(scratch, block.lane(), present, op), op);
+      if (block.leads(runs)) applyStep(target, total, op);
     }
   }
 
   template <class Op>
   VOTIVE_DEVICE static T combineWholeRun(Layout& scratch, unsigned run, Op& op) {
     Piece piece = scratch.pieces[0][run];
-    auto total = reuseBytes<T>(piece.slots[0]);
+    auto total = bitCast<T>(piece.slots[0]);
     VOTIVE_UNROLL(kRunSlots)
     for (unsigned i = 1; i < kRunSlots; ++i) {
       if (i % kPieceSlots == 0) piece = scratch.pieces[i / kPieceSlots][run];
-      applyStep(total, reuseBytes<T>(piece.slots[i % kPieceSlots]), op);
+      applyStep(total, bitCast<T>(piece.slots[i % kPieceSlots]), op);
     }
     return total;
   }
@@ -138,17 +139,17 @@ class RakedCombine {
     const unsigned thread = lowestBit(present) / Group * Group;
     present &= ~(lowBits(Group) << thread);
     const Slot slot = scratch.slot(run, thread);
-    return reuseBytes<T>(slot);
+    return bitCast<T>(slot);
   }
 };
 
 /// The smallest group with which the values fit in scratch, or a whole warp.
-template <class Team, class T, unsigned Group = 1>
+template <class Block, class T, unsigned Group = 1>
 VOTIVE_HOST_DEVICE constexpr unsigned smallestGroup() {
-  if constexpr (Group == kWarpLanes || RakedCombine<Team, T, Group>::kFits) {
+  if constexpr (Group == kWarpLanes || RakedCombine<Block, T, Group>::kFits) {
     return Group;
   } else {
-    return smallestGroup<Team, T, 2 * Group>();
+    return smallestGroup<Block, T, 2 * Group>();
   }
 }
 

@@ -10,31 +10,31 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Team>
-class SingleWinnerElection : public StepsAsSections<Team, SingleWinnerElection<Team>> {
+template <class Block>
+class SingleWinnerElection : public StepsAsSections<Block, SingleWinnerElection<Block>> {
  public:
   template <class Section>
-  VOTIVE_DEVICE static void critical(const Team& team, Section& section, bool active) {
-    vote<false>(team, 0, 0, section, active);
+  VOTIVE_DEVICE static void critical(const Block& block, Section& section, bool active) {
+    vote<false>(block, 0, 0, section, active);
   }
 
   template <class Key, class Section>
-  VOTIVE_DEVICE static void criticalByKey(const Team& team, Key key, Section& section,
+  VOTIVE_DEVICE static void criticalByKey(const Block& block, Key key, Section& section,
                                           bool active) {
     const unsigned slot = slotOf(hashKey(key), kSlots);
-    vote<false>(team, slot, slot, section, active);
+    vote<false>(block, slot, slot, section, active);
   }
 
   template <class Section>
-  VOTIVE_DEVICE static void criticalByHashes(const Team& team, unsigned hashA, unsigned hashB,
+  VOTIVE_DEVICE static void criticalByHashes(const Block& block, unsigned hashA, unsigned hashB,
                                              Section& section, bool active) {
-    vote<true>(team, slotOf(lesser(hashA, hashB), kSlots), slotOf(greater(hashA, hashB), kSlots),
+    vote<true>(block, slotOf(minOf(hashA, hashB), kSlots), slotOf(maxOf(hashA, hashB), kSlots),
                section, active);
   }
 
  private:
   // A word is read only after a write in the same round, so none needs clearing.
-  static constexpr unsigned kSlots = Team::kScratchBytes / sizeof(unsigned);
+  static constexpr unsigned kSlots = Block::kScratchBytes / sizeof(unsigned);
 
   struct Layout {
     unsigned ranks[kSlots];
@@ -44,19 +44,19 @@ class SingleWinnerElection : public StepsAsSections<Team, SingleWinnerElection<T
   /// each other. Some thread still keeps both: whoever unseats the winner of an upper slot has a
   /// lower slot below it, and that descent must end.
   template <bool TwoSlots, class Section>
-  VOTIVE_DEVICE static void vote(const Team& team, unsigned lower, [[maybe_unused]] unsigned upper,
-                                 Section& section, bool waiting) {
-    auto& ranks = team.template scratch<Layout>().ranks;
+  VOTIVE_DEVICE static void vote(const Block& block, unsigned lower,
+                                 [[maybe_unused]] unsigned upper, Section& section, bool waiting) {
+    auto& ranks = block.template scratch<Layout>().ranks;
     do {
-      if (waiting) storeRacing(ranks[lower], team.rank());
+      if (waiting) storeRacing(ranks[lower], block.rank());
       collectiveBarrier();
-      bool won = waiting && ranks[lower] == team.rank();
+      bool won = waiting && ranks[lower] == block.rank();
 
       if constexpr (TwoSlots) {
         collectiveBarrier();  // all have read the first result before the second vote disturbs it
-        if (won) storeRacing(ranks[upper], team.rank());
+        if (won) storeRacing(ranks[upper], block.rank());
         collectiveBarrier();
-        won = won && ranks[lower] == team.rank() && ranks[upper] == team.rank();
+        won = won && ranks[lower] == block.rank() && ranks[upper] == block.rank();
       }
 
       if (won) {

@@ -10,20 +10,20 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 /// With `Fetch`, each input is replaced by the state that it met.
-template <class Team, class T, class Input, bool Fetch>
+template <class Block, class T, class Input, bool Fetch>
 class StagedFold {
-  using Slot = Bits<Fetch ? greater(sizeof(T), sizeof(Input)) : sizeof(Input)>;
-  using Counts = typename RollCall<Team>::Counts;
+  using Slot = Bits<Fetch ? maxOf(sizeof(T), sizeof(Input)) : sizeof(Input)>;
+  using Counts = typename BallotScan<Block>::Counts;
 
   // The loads of a batch run ahead of the chain of steps, which is all that is left to wait for.
   static constexpr unsigned kBatch = 32;
 
-  static constexpr unsigned kRoom = (Team::kScratchBytes - sizeof(Counts)) / sizeof(Slot);
+  static constexpr unsigned kRoom = (Block::kScratchBytes - sizeof(Counts)) / sizeof(Slot);
   static constexpr unsigned kSlots = kRoom >= kBatch ? kRoom / kBatch * kBatch : kRoom;
 
   struct Layout {
     Counts counts;
-    Slot slots[greater(kSlots, 1)];
+    Slot slots[maxOf(kSlots, 1)];
   };
 
  public:
@@ -32,33 +32,33 @@ class StagedFold {
   static constexpr bool kFits = kSlots >= 8;
 
   template <class Step>
-  VOTIVE_DEVICE static void run(const Team& team, T& target, const Input& input, Step& step,
+  VOTIVE_DEVICE static void run(const Block& block, T& target, const Input& input, Step& step,
                                 bool active, T& before) {
-    auto& scratch = team.template scratch<Layout>();
-    const auto roll = RollCall<Team>::take(team, scratch.counts, active, kWarpLanes);
-    const unsigned place = roll.inEarlierWarps + countBits(ballot(active) & team.earlierLanes());
+    auto& scratch = block.template scratch<Layout>();
+    const auto roll = BallotScan<Block>::take(block, scratch.counts, active, kWarpLanes);
+    const unsigned place = roll.inEarlierWarps + countBits(ballot(active) & block.earlierLanes());
 
     VOTIVE_UNROLL(1)
     for (unsigned first = 0; first < roll.total; first += kSlots) {
       const bool inPass = active && place - first < kSlots;
-      if (inPass) scratch.slots[place - first] = reuseBytes<Slot>(input);
+      if (inPass) scratch.slots[place - first] = bitCast<Slot>(input);
       collectiveBarrier();
 
-      if (team.rank() == 0) fold(scratch.slots, lesser(roll.total - first, kSlots), target, step);
+      if (block.rank() == 0) fold(scratch.slots, minOf(roll.total - first, kSlots), target, step);
       collectiveBarrier();
 
       if constexpr (Fetch) {
         if (inPass) overwrite(before, load<T>(scratch.slots[place - first]));
         collectiveBarrier();  // the next pass or call may overwrite the slot
       }
-      if constexpr (kSlots >= Team::kMaxThreads) break;
+      if constexpr (kSlots >= Block::kMaxThreads) break;
     }
   }
 
  private:
   template <class Value>
   VOTIVE_DEVICE static Value load(Slot slot) {
-    return reuseBytes<Value>(slot);
+    return bitCast<Value>(slot);
   }
 
   template <class Step>
@@ -66,7 +66,7 @@ class StagedFold {
     T state = target;
     const auto apply = [&](Slot& slot) {
       const auto input = load<Input>(slot);
-      if constexpr (Fetch) slot = reuseBytes<Slot>(state);
+      if constexpr (Fetch) slot = bitCast<Slot>(state);
       applyStep(state, input, step);
     };
 

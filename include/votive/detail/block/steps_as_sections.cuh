@@ -7,33 +7,33 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Team, class Election>
+template <class Block, class Election>
 struct StepsAsSections {
   template <bool Fetch, class T, class Input, class Step>
-  VOTIVE_DEVICE static void update(const Team& team, T& target, const Input& input, Step& step,
+  VOTIVE_DEVICE static void update(const Block& block, T& target, const Input& input, Step& step,
                                    bool active, T& before) {
     auto section = [&] { runStep<Fetch>(target, input, step, before); };
-    Election::critical(team, section, active);
+    Election::critical(block, section, active);
   }
 
   template <bool Fetch, class T, class Key, class Input, class Step>
-  VOTIVE_DEVICE static void updateByKey(const Team& team, T* element, Key key, const Input& input,
+  VOTIVE_DEVICE static void updateByKey(const Block& block, T* element, Key key, const Input& input,
                                         Step& step, bool active, T& before) {
     auto section = [&] {
-      changeElement(team, *element, [&](T& state) { runStep<Fetch>(state, input, step, before); });
+      changeElement(block, *element, [&](T& state) { runStep<Fetch>(state, input, step, before); });
     };
-    Election::criticalByKey(team, key, section, active);
+    Election::criticalByKey(block, key, section, active);
   }
 
   template <class T, class Op>
-  VOTIVE_DEVICE static void combine(const Team& team, T& target, T value, Op& op, bool active) {
-    update<false>(team, target, value, op, active, value);
+  VOTIVE_DEVICE static void combine(const Block& block, T& target, T value, Op& op, bool active) {
+    update<false>(block, target, value, op, active, value);
   }
 
   template <class T, class Key, class Op>
-  VOTIVE_DEVICE static void combineByKey(const Team& team, T* element, Key key, T value, Op& op,
+  VOTIVE_DEVICE static void combineByKey(const Block& block, T* element, Key key, T value, Op& op,
                                          bool active) {
-    updateByKey<false>(team, element, key, value, op, active, value);
+    updateByKey<false>(block, element, key, value, op, active, value);
   }
 
  private:

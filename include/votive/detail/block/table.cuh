@@ -31,22 +31,22 @@ VOTIVE_DEVICE ElementOf<Table>& elementAt(Table& table, Key key) {
 /// The first halves of 32-byte elements all lie in the same half of the banks of shared memory, and
 /// the second halves in the other. So odd lanes take the second half first, which cuts the
 /// conflicts.
-template <class Team, class T, class Change>
-VOTIVE_DEVICE void changeElement(const Team& team, T& element, Change change) {
+template <class Block, class T, class Change>
+VOTIVE_DEVICE void changeElement(const Block& block, T& element, Change change) {
   if constexpr (sizeof(T) == 2 * kVectorBytes && alignof(T) >= kVectorBytes) {
     using Half = Bits<kVectorBytes>;
     struct Halves {
       Half first, second;
     };
-    const unsigned odd = team.lane() % 2;
+    const unsigned odd = block.lane() % 2;
     const auto swapIfOdd = [odd](Halves halves) {
       return odd != 0 ? Halves{halves.second, halves.first} : halves;
     };
 
     Half* memory = reinterpret_cast<Half*>(__builtin_addressof(element));
-    auto state = reuseBytes<T>(swapIfOdd({memory[odd], memory[odd ^ 1U]}));
+    auto state = bitCast<T>(swapIfOdd({memory[odd], memory[odd ^ 1U]}));
     change(state);
-    const Halves changed = swapIfOdd(reuseBytes<Halves>(state));
+    const Halves changed = swapIfOdd(bitCast<Halves>(state));
     memory[odd] = changed.first;
     memory[odd ^ 1U] = changed.second;
   } else {

@@ -11,7 +11,7 @@ namespace detail {
 /// Passes `turns` barriers. All lanes of a warp call `work()` before the one numbered `myTurn`.
 template <class Work>
 VOTIVE_DEVICE void takeWarpTurns(unsigned turns, unsigned myTurn, Work work) {
-  const unsigned mine = sameInWarp(myTurn);
+  const unsigned mine = warpUniform(myTurn);
   VOTIVE_UNROLL(1)
   for (unsigned turn = 0; turn < turns; ++turn) {
     if (turn == mine) work();
@@ -19,14 +19,14 @@ VOTIVE_DEVICE void takeWarpTurns(unsigned turns, unsigned myTurn, Work work) {
   }
 }
 
-template <class Team, class Section>
-VOTIVE_DEVICE void runInRankOrder(const Team& team, Section& section, bool active) {
+template <class Block, class Section>
+VOTIVE_DEVICE void runInRankOrder(const Block& block, Section& section, bool active) {
   const LaneMask voters = ballot(active);
-  const int place = placeAmong(team, active ? voters : 0);
+  const int place = placeAmong(block, active ? voters : 0);
   const bool crowded = countBits(voters) > kWarpLanes / 2;
 
-  auto& counts = team.template scratch<typename RollCall<Team>::Counts>();
-  const auto busyWarps = RollCall<Team>::take(team, counts, active && place == 0, 1);
+  auto& counts = block.template scratch<typename BallotScan<Block>::Counts>();
+  const auto busyWarps = BallotScan<Block>::take(block, counts, active && place == 0, 1);
   takeWarpTurns(busyWarps.total, voters != 0 ? busyWarps.inEarlierWarps : busyWarps.total, [&] {
     if (crowded) {
       runAllPlaces(place, section);

@@ -39,8 +39,8 @@ class BatchMerge {
   static constexpr std::size_t kStagedBytes = 4096;
 
  public:
-  static constexpr auto kBatch = static_cast<unsigned>(lesser(
-      lesser(greater(Capacity, kRun), kMostInAnyBatch), greater(kStagedBytes / sizeof(T), 1)));
+  static constexpr auto kBatch = static_cast<unsigned>(
+      minOf(minOf(maxOf(Capacity, kRun), kMostInAnyBatch), maxOf(kStagedBytes / sizeof(T), 1)));
 
   /// The whole crew calls. The threads whose `place` is under `count`, from 1 to kBatch, bring a
   /// value. Either all fit beside the `size` old ones, or the array is full and the lowest `count`
@@ -50,7 +50,7 @@ class BatchMerge {
   VOTIVE_DEVICE void run(const Crew& crew, Slots<T, Capacity>& items, unsigned size, const T& value,
                          unsigned place, unsigned count, Compare& compare) {
     if constexpr (Crew::kMaxThreads > kWarpLanes) {
-      if (lesser(size + count, Capacity) <= lesser(crew.threads(), kWarpLanes)) {
+      if (minOf(size + count, Capacity) <= minOf(crew.threads(), kWarpLanes)) {
         if (place < count) staged_.set(place, value);
         crew.sync();
         if (crew.rank() < kWarpLanes) insertInWarp(crew.rank(), items, size, count, compare);
@@ -106,7 +106,7 @@ class BatchMerge {
   }
 
   static constexpr auto kMovesPerTrip = static_cast<unsigned>(
-      lesser(ceilDiv(kVectorBytes, greater(sizeof(T), 8)), ceilDiv(Capacity, kRun)));
+      minOf(ceilDiv(kVectorBytes, maxOf(sizeof(T), 8)), ceilDiv(Capacity, kRun)));
 
   /// The number of old values below the new one that is `index`-th from the bottom.
   VOTIVE_DEVICE unsigned gap(unsigned index) const { return gaps_[index] / kMostInAnyBatch; }
@@ -120,7 +120,7 @@ class BatchMerge {
     const auto earlierIsBelow = [&](unsigned i) -> bool { return compare(staged_.get(i), value); };
     const auto laterIsBelow = [&](unsigned i) { return !compare(value, staged_.get(i)); };
     const unsigned runStart = place - (place % kRun);
-    const unsigned runEnd = lesser(runStart + kRun, count);
+    const unsigned runEnd = minOf(runStart + kRun, count);
     if (brings) staged_.set(place, value);
     crew.sync();
 
@@ -131,7 +131,7 @@ class BatchMerge {
       VOTIVE_UNROLL(4)
       for (unsigned i = place + 1; i < runEnd; ++i) total += laterIsBelow(i) ? 1U : 0U;
     }
-    if (lesser(kBatch, Crew::kMaxThreads) <= kRun || count <= kRun) return total;
+    if (minOf(kBatch, Crew::kMaxThreads) <= kRun || count <= kRun) return total;
 
     crew.sync();
     if (brings) staged_.set(runStart + total, value);
@@ -143,8 +143,8 @@ class BatchMerge {
     }
     VOTIVE_UNROLL(1)
     for (unsigned run = runEnd; run < count; run += kRun) {
-      total += countLeading(lesser(count - run, kRun),
-                            [&](unsigned i) { return laterIsBelow(run + i); });
+      total +=
+          countLeading(minOf(count - run, kRun), [&](unsigned i) { return laterIsBelow(run + i); });
     }
     return total;
   }
@@ -154,7 +154,7 @@ class BatchMerge {
   template <class Crew>
   VOTIVE_DEVICE void moveOld(const Crew& crew, Slots<T, Capacity>& items, unsigned size,
                              unsigned count, unsigned dropped) {
-    const unsigned moving = lesser(dropped != 0 ? gap(count - 1) : size - gap(0), size);
+    const unsigned moving = minOf(dropped != 0 ? gap(count - 1) : size - gap(0), size);
     VOTIVE_UNROLL(1)
     for (unsigned moved = 0; moved < moving; moved += kMovesPerTrip * crew.threads()) {
       const auto turn = [&](unsigned move) {

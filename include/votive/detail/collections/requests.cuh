@@ -14,32 +14,32 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 class BlockCrew {
-  using AnyTeam = Team<kMaxBlockThreads, sizeof(unsigned) * kMaxBlockThreads / kWarpLanes>;
+  using AnyTeam = Block<kMaxBlockThreads, sizeof(unsigned) * kMaxBlockThreads / kWarpLanes>;
 
  public:
-  using Counts = RollCall<AnyTeam>::Counts;
+  using Counts = BallotScan<AnyTeam>::Counts;
 
   static constexpr unsigned kMaxThreads = kMaxBlockThreads;
 
   /// Every thread calls. Passes one barrier, and uses `counts` until the next.
-  VOTIVE_DEVICE BlockCrew(Counts& counts, bool active) : team_(&counts) {
-    const unsigned inWarp = countBits(ballot(active) & team_.earlierLanes());
-    const auto roll = RollCall<AnyTeam>::take(team_, counts, active, kWarpLanes);
+  VOTIVE_DEVICE BlockCrew(Counts& counts, bool active) : block_(&counts) {
+    const unsigned inWarp = countBits(ballot(active) & block_.earlierLanes());
+    const auto roll = BallotScan<AnyTeam>::take(block_, counts, active, kWarpLanes);
     count_ = roll.total;
     place_ = active ? roll.inEarlierWarps + inWarp : ~0U;
   }
 
   /// The same threads with other requests. Passes one barrier, and needs one since the last count.
-  VOTIVE_DEVICE BlockCrew recount(bool active) const { return {team_.scratch<Counts>(), active}; }
+  VOTIVE_DEVICE BlockCrew recount(bool active) const { return {block_.scratch<Counts>(), active}; }
 
-  VOTIVE_DEVICE unsigned threads() const { return team_.threads(); }
-  VOTIVE_DEVICE unsigned rank() const { return team_.rank(); }
+  VOTIVE_DEVICE unsigned threads() const { return block_.threads(); }
+  VOTIVE_DEVICE unsigned rank() const { return block_.rank(); }
   VOTIVE_DEVICE unsigned count() const { return count_; }
   VOTIVE_DEVICE unsigned place() const { return place_; }
   VOTIVE_DEVICE static void sync(CallSite site = {}) { collectiveBarrier(site); }
 
  private:
-  AnyTeam team_;
+  AnyTeam block_;
   unsigned count_;
   unsigned place_;
 };
@@ -48,8 +48,8 @@ class LaneCrew {
  public:
   static constexpr unsigned kMaxThreads = kWarpLanes;
 
-  VOTIVE_DEVICE LaneCrew(const Convoy& convoy, LaneMask lanes)
-      : lanes_(lanes), rank_(countBits(lanes & convoy.earlierLanes())) {}
+  VOTIVE_DEVICE LaneCrew(const CoalescedGroup& group, LaneMask lanes)
+      : lanes_(lanes), rank_(countBits(lanes & group.earlierLanes())) {}
 
   VOTIVE_DEVICE unsigned threads() const { return countBits(lanes_); }
   VOTIVE_DEVICE unsigned rank() const { return rank_; }
@@ -74,10 +74,10 @@ VOTIVE_DEVICE State peek(const State& state) {
 template <class State, class Change>
 VOTIVE_DEVICE bool changeUnderLock(TicketLock& lock, State& state, Change change) {
   struct Here {};
-  const auto convoy = Convoy::gather<Here>();
+  const auto group = CoalescedGroup::gather<Here>();
   bool granted = false;
-  lock.serve(convoy, [&](LaneMask peers) {
-    const LaneCrew crew(convoy, peers);
+  lock.serve(group, [&](LaneMask peers) {
+    const LaneCrew crew(group, peers);
     State copy = state;
     granted = change(crew, copy);
     crew.sync();  // every lane has read the state
@@ -91,7 +91,7 @@ VOTIVE_DEVICE bool changeUnderLock(TicketLock& lock, State& state, Change change
 /// was among them, and calls `fill(position)` if so.
 template <class Crew, class Fill>
 VOTIVE_DEVICE bool growBy(const Crew& crew, unsigned& size, unsigned capacity, Fill fill) {
-  const unsigned grants = lesser(crew.count(), capacity - size);
+  const unsigned grants = minOf(crew.count(), capacity - size);
   if (crew.place() < grants) fill(size + crew.place());
   size += grants;
   return crew.place() < grants;
@@ -100,7 +100,7 @@ VOTIVE_DEVICE bool growBy(const Crew& crew, unsigned& size, unsigned capacity, F
 /// The opposite: the first request gets the last position.
 template <class Crew, class Take>
 VOTIVE_DEVICE bool shrinkBy(const Crew& crew, unsigned& size, Take take) {
-  const unsigned grants = lesser(crew.count(), size);
+  const unsigned grants = minOf(crew.count(), size);
   if (crew.place() < grants) take(size - 1 - crew.place());
   size -= grants;
   return crew.place() < grants;

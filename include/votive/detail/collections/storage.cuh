@@ -17,10 +17,8 @@ class Slots {
   using Slot = Bits<sizeof(T)>;
 
  public:
-  VOTIVE_DEVICE T get(unsigned index) const { return reuseBytes<T>(Slot(slots_[index])); }
-  VOTIVE_DEVICE void set(unsigned index, const T& value) {
-    slots_[index] = reuseBytes<Slot>(value);
-  }
+  VOTIVE_DEVICE T get(unsigned index) const { return bitCast<T>(Slot(slots_[index])); }
+  VOTIVE_DEVICE void set(unsigned index, const T& value) { slots_[index] = bitCast<Slot>(value); }
   VOTIVE_DEVICE Slot& bits(unsigned index) { return slots_[index]; }
 
  private:

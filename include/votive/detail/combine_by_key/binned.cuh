@@ -36,7 +36,7 @@ struct Share {
     for (unsigned step = kMostBins / 2; step != 0; step /= 2) {
       if (bin + step < bins.count && bins.starts[bin + step] <= begin) bin += step;
     }
-    return {begin, lesser(begin + sizeIn(bins, shares), bins.starts[bins.count]), bin};
+    return {begin, minOf(begin + sizeIn(bins, shares), bins.starts[bins.count]), bin};
   }
 };
 
@@ -44,18 +44,18 @@ struct Share {
 /// one that it continues, whose totals it leaves in its own table of `continued`.
 template <class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
-    combineBins(Combination<BinKey, T, Op> job, Bins<T> bins, BlockTableShape<T> shape,
+    combineBins(ReduceByKeyParams<BinKey, T, Op> job, Bins<T> bins, PrivatizedShape<T> shape,
                 Bits<sizeof(T)>* continued) {
-  BlockTable<BinKey, T, Op> table(shape);
+  PrivatizedTable<BinKey, T, Op> table(shape);
   const std::size_t elements = job.range.size;
   const Share share = Share::of(bins, blockIdx.x, gridDim.x);
   for (unsigned bin = share.firstBin, begin = share.begin; begin < share.end; ++bin) {
-    const unsigned end = lesser(bins.starts[bin + 1], share.end);
+    const unsigned end = minOf(bins.starts[bin + 1], share.end);
     if (end == begin) continue;
     job.keys = bins.keys + begin;
     job.values = bins.values + begin;
     job.count = end - begin;
-    job.range.size = lesser(elements - (bin * shape.keys), shape.keys);
+    job.range.size = minOf(elements - (bin * shape.keys), shape.keys);
     table.fill(job, 0, 1);
 
     const bool starts = bins.starts[bin] == begin;
@@ -77,7 +77,7 @@ inline constexpr unsigned kCommitThreads = 512;
 /// The grid has a row for each share. The first that continues a bin commits for all that do.
 template <class T, class Op>
 __global__ void __launch_bounds__(kCommitThreads)
-    commitContinued(Combination<BinKey, T, Op> job, Bins<T> bins,
+    commitContinued(ReduceByKeyParams<BinKey, T, Op> job, Bins<T> bins,
                     const Bits<sizeof(T)>* continued) {
   const Share share = Share::of(bins, blockIdx.y, gridDim.y);
   if (share.begin >= share.end) return;
@@ -117,23 +117,23 @@ struct BinnedScratch {
 };
 
 template <class Key, class T, class Op>
-void binAndCombine(const Combination<Key, T, Op>& batch, const Bins<T>& bins,
+void binAndCombine(const ReduceByKeyParams<Key, T, Op>& batch, const Bins<T>& bins,
                    Bits<sizeof(T)>* continued, cudaStream_t stream) {
   using Tile = BinningTile<T>;
   const std::size_t shares = multiprocessors(kCombineByKey);
-  launch({lesser(ceilDiv(batch.count, kMeasuredTile), 2 * shares), kMostBins, 0, stream},
-         measureBins<Key, T>, batch.keys, static_cast<unsigned>(batch.count), batch.range, bins);
-  launch({1, bins.count, 0, stream}, placeBins<T>, bins);
+  launch({minOf(ceilDiv(batch.count, kHistogramTile), 2 * shares), kMostBins, 0, stream},
+         histogramBins<Key, T>, batch.keys, static_cast<unsigned>(batch.count), batch.range, bins);
+  launch({1, bins.count, 0, stream}, scanBins<T>, bins);
   launch({ceilDiv(batch.count, Tile::kItems), Tile::kThreads, sizeof(Tile), stream},
-         fillBins<Key, T, Op>, batch, bins);
+         scatterToBins<Key, T, Op>, batch, bins);
 
-  const Combination<BinKey, T, Op> binned{batch.identity, nullptr,     nullptr, 0,
-                                          batch.table,    batch.range, batch.op};
-  const auto shape = BlockTableShape<T>::plan(1U << bins.bits, batch.count / shares,
+  const ReduceByKeyParams<BinKey, T, Op> binned{batch.identity, nullptr,     nullptr, 0,
+                                                batch.table,    batch.range, batch.op};
+  const auto shape = PrivatizedShape<T>::plan(1U << bins.bits, batch.count / shares,
                                               mostSharedBytes(kCombineByKey));
   launch({shares, kTableThreads, shape.bytes(), stream}, combineBins<T, Op>, binned, bins, shape,
          continued);
-  const unsigned threads = lesser(shape.keys, kCommitThreads);
+  const unsigned threads = minOf(shape.keys, kCommitThreads);
   launch({{shape.keys / threads, shares}, threads, 0, stream}, commitContinued<T, Op>, binned, bins,
          continued);
 }
@@ -144,13 +144,13 @@ void binAndCombine(const Combination<Key, T, Op>& batch, const Bins<T>& bins,
 /// Each item passes through memory three times. That pays on the GPUs with the most shared memory,
 /// which are also those with the most bandwidth for each atomic operation in L2.
 template <class Key, class T, class Op>
-bool tryCombineBinned(const Combination<Key, T, Op>& job, cudaStream_t stream,
+bool tryCombineBinned(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t stream,
                       BinnedLimits limits = {}) {
   if constexpr (sizeof(T) > 64) {
     return false;
   } else {
     unsigned bits = 0;
-    while ((std::size_t{2} << bits) * greater(sizeof(T), 16) <= limits.binBytes) ++bits;
+    while ((std::size_t{2} << bits) * maxOf(sizeof(T), 16) <= limits.binBytes) ++bits;
     const std::size_t count = ceilDiv(job.range.size, std::size_t{1} << bits);
     if (count > kMostBins || mostSharedBytes(kCombineByKey) < kRoomyTableBytes) return false;
 
@@ -167,10 +167,10 @@ bool tryCombineBinned(const Combination<Key, T, Op>& job, cudaStream_t stream,
     const Bins<T> bins = scratch->bins(static_cast<unsigned>(count), bits);
     zeroOnStream(kCombineByKey, bins.sizes, count * sizeof(unsigned), stream);
     for (std::size_t first = 0; first < job.count; first += capacity) {
-      Combination<Key, T, Op> batch = job;
+      ReduceByKeyParams<Key, T, Op> batch = job;
       batch.keys += first;
       batch.values += first;
-      batch.count = lesser(job.count - first, capacity);
+      batch.count = minOf(job.count - first, capacity);
       binAndCombine(batch, bins, scratch->continued.data(), stream);
     }
     return true;

@@ -29,37 +29,37 @@ struct Bins {
   T* values;
 };
 
-/// The items that a block of measureBins takes at a time.
-inline constexpr unsigned kMeasuredTile = 8 * kMostBins;
+/// The items that a block of histogramBins takes at a time.
+inline constexpr unsigned kHistogramTile = 8 * kMostBins;
 
 /// For blocks of kMostBins threads.
 template <class Key, class T>
 __global__ void __launch_bounds__(kMostBins)
-    measureBins(const Key* keys, unsigned count, KeyRange range, Bins<T> bins) {
-  constexpr unsigned kInFlight = kMeasuredTile / kMostBins;
+    histogramBins(const Key* keys, unsigned count, KeyRange range, Bins<T> bins) {
+  constexpr unsigned kInFlight = kHistogramTile / kMostBins;
   __shared__ unsigned sizes[kMostBins];
   sizes[threadIdx.x] = 0;
   syncBlock();
-  for (unsigned item = (blockIdx.x * kMeasuredTile) + threadIdx.x; item < count;
-       item += gridDim.x * kMeasuredTile) {
+  for (unsigned item = (blockIdx.x * kHistogramTile) + threadIdx.x; item < count;
+       item += gridDim.x * kHistogramTile) {
     Key loaded[kInFlight];
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i)
-      loaded[i] = keys[lesser(item + (i * kMostBins), count - 1)];
+      loaded[i] = keys[minOf(item + (i * kMostBins), count - 1)];
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i) {
       if (item + (i * kMostBins) < count && range.has(loaded[i]))
-        drawNumbers<Scope::block>(sizes[indexOf(loaded[i]) >> bins.bits], 1);
+        fetchAddCounter<Scope::block>(sizes[indexOf(loaded[i]) >> bins.bits], 1);
     }
   }
   syncBlock();
   if (const unsigned size = sizes[threadIdx.x])
-    drawNumbers<Scope::device>(bins.sizes[threadIdx.x], size);
+    fetchAddCounter<Scope::device>(bins.sizes[threadIdx.x], size);
 }
 
 /// For one block with a thread for each bin. Leaves the bins empty, and one after another.
 template <class T>
-__global__ void __launch_bounds__(kMostBins) placeBins(Bins<T> bins) {
+__global__ void __launch_bounds__(kMostBins) scanBins(Bins<T> bins) {
   __shared__ unsigned sizes[kMostBins];
   const unsigned bin = threadIdx.x;
   sizes[bin] = bins.sizes[bin];
@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(kMostBins) placeBins(Bins<T> bins) {
 template <class T>
 struct BinningTile {
   static constexpr unsigned kThreads = 512;
-  static constexpr unsigned kEach = lesser(128 / sizeof(T), 8);
+  static constexpr unsigned kEach = minOf(128 / sizeof(T), 8);
   static constexpr unsigned kItems = kEach * kThreads;
 
   Bits<sizeof(T)> values[kItems];
@@ -88,7 +88,7 @@ struct BinningTile {
 /// A block for each tile. Of the kernels here, only this one deals with keys outside the table.
 template <class Key, class T, class Op>
 __global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
-    fillBins(Combination<Key, T, Op> job, Bins<T> bins) {
+    scatterToBins(ReduceByKeyParams<Key, T, Op> job, Bins<T> bins) {
   using Tile = BinningTile<T>;
   constexpr unsigned kNoKey = ~0U;
   Tile& tile = *dynamicShared<Tile>();
@@ -99,10 +99,10 @@ __global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
   Bits<sizeof(T)> values[Tile::kEach];
   VOTIVE_UNROLL(Tile::kEach)
   for (unsigned i = 0; i < Tile::kEach; ++i)
-    loaded[i] = job.keys[lesser(first + (i * Tile::kThreads), count - 1)];
+    loaded[i] = job.keys[minOf(first + (i * Tile::kThreads), count - 1)];
   VOTIVE_UNROLL(Tile::kEach)
   for (unsigned i = 0; i < Tile::kEach; ++i)
-    values[i] = job.valueAt(lesser(first + (i * Tile::kThreads), count - 1));
+    values[i] = job.valueAt(minOf(first + (i * Tile::kThreads), count - 1));
 
   for (unsigned bin = threadIdx.x; bin < bins.count; bin += Tile::kThreads) tile.starts[bin] = 0;
   if (threadIdx.x == 0) tile.size = 0;
@@ -114,15 +114,15 @@ __global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
   for (unsigned i = 0; i < Tile::kEach; ++i) {
     const bool taken = first + (i * Tile::kThreads) < count && job.range.admits(loaded[i]);
     keys[i] = taken ? static_cast<unsigned>(indexOf(loaded[i])) : kNoKey;
-    if (taken) ranks[i] = drawNumbers<Scope::block>(tile.starts[keys[i] >> bins.bits], 1);
+    if (taken) ranks[i] = fetchAddCounter<Scope::block>(tile.starts[keys[i] >> bins.bits], 1);
   }
   syncBlock();
 
   for (unsigned bin = threadIdx.x; bin < bins.count; bin += Tile::kThreads) {
     const unsigned size = tile.starts[bin];
     if (size == 0) continue;
-    const unsigned inBin = drawNumbers<Scope::device>(bins.ends[bin], size);
-    tile.starts[bin] = drawNumbers<Scope::block>(tile.size, size);
+    const unsigned inBin = fetchAddCounter<Scope::device>(bins.ends[bin], size);
+    tile.starts[bin] = fetchAddCounter<Scope::block>(tile.size, size);
     tile.shifts[bin] = inBin - tile.starts[bin];
   }
   syncBlock();

@@ -39,8 +39,7 @@ __global__ void __launch_bounds__(kCachedThreads, 1)
   std::size_t item = (std::size_t{blockIdx.x} * kCachedThreads) + threadIdx.x;
   const auto load = [&](std::size_t wanted) {
     const std::size_t last = count - 1;
-    return Item<Key, T>{loadOnce(keys[lesser(wanted, last)]),
-                        loadOnce(values[lesser(wanted, last)])};
+    return Item<Key, T>{loadOnce(keys[minOf(wanted, last)]), loadOnce(values[minOf(wanted, last)])};
   };
   for (auto next = load(item); item - threadIdx.x < count; item += stride) {
     const auto current = next;
@@ -53,7 +52,7 @@ __global__ void __launch_bounds__(kCachedThreads, 1)
 
 /// Whether the elements need no locks.
 template <class Key, class T, class Op>
-bool fitsCache(const Combination<Key, T, Op>& job) {
+bool fitsCache(const ReduceByKeyParams<Key, T, Op>& job) {
   if constexpr (!isAtomicSize(sizeof(T), 16)) {
     return false;
   } else {
@@ -64,10 +63,11 @@ bool fitsCache(const Combination<Key, T, Op>& job) {
 }
 
 template <class Key, class T, class Op>
-void combineCached(const Combination<Key, T, Op>& job, const T& identity, cudaStream_t stream) {
+void combineCached(const ReduceByKeyParams<Key, T, Op>& job, const T& identity,
+                   cudaStream_t stream) {
   if constexpr (isAtomicSize(sizeof(T), 16)) {
     const std::size_t blocks =
-        lesser(ceilDiv(job.count, kCachedThreads), multiprocessors(kCombineByKey));
+        minOf(ceilDiv(job.count, kCachedThreads), multiprocessors(kCombineByKey));
     launch(
         {blocks, kCachedThreads, 0, stream}, addThroughCache<Key, T, Op>, job.keys, job.values,
         job.count,

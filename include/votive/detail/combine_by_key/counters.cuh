@@ -8,7 +8,7 @@ namespace detail {
 /// The first of `amount` numbers that no other thread gets from this counter. One of Scope::block
 /// lies in shared memory, and any other in global memory.
 template <Scope S>
-VOTIVE_DEVICE unsigned drawNumbers(unsigned& counter, unsigned amount) {
+VOTIVE_DEVICE unsigned fetchAddCounter(unsigned& counter, unsigned amount) {
   if constexpr (S == Scope::block) {
     return scoped::fetchAdd<Order::relaxed, S>(&counter, amount, scoped::inShared);
   } else {

@@ -11,7 +11,7 @@ namespace detail {
 inline constexpr const char* kCombineByKey = "votive::combineByKey";
 
 template <class Key, class T, class Op>
-struct Combination {
+struct ReduceByKeyParams {
   using Total = Bits<sizeof(T)>;
 
   /// How many values a thread loads before it uses the first, to cover the latency of memory.
@@ -27,15 +27,15 @@ struct Combination {
 
   VOTIVE_DEVICE Total valueAt(std::size_t item) const {
     const T value = values[item];
-    return reuseBytes<Total>(value);
+    return bitCast<Total>(value);
   }
 
-  VOTIVE_DEVICE Total merged(Total a, Total b) { return mergedBits(a, reuseBytes<T>(b), op); }
+  VOTIVE_DEVICE Total merged(Total a, Total b) { return mergedBits(a, bitCast<T>(b), op); }
 
   /// For an element that this thread has to itself.
   VOTIVE_DEVICE void commit(std::size_t index, Total total) {
     if (sameBits(total, identity)) return;
-    overwrite(table[index], static_cast<T>(op(table[index], reuseBytes<T>(total))));
+    overwrite(table[index], static_cast<T>(op(table[index], bitCast<T>(total))));
   }
 };
 

@@ -13,47 +13,47 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 template <class Key, class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
-    fillBlockTables(Combination<Key, T, Op> job, BlockTableShape<T> shape,
-                    Bits<sizeof(T)>* blockTables) {
-  BlockTable<Key, T, Op> table(shape);
+    privatize(ReduceByKeyParams<Key, T, Op> job, PrivatizedShape<T> shape,
+              Bits<sizeof(T)>* privateTables) {
+  PrivatizedTable<Key, T, Op> table(shape);
   table.fill(job, blockIdx.x, gridDim.x);
   for (unsigned key = threadIdx.x; key < shape.keys; key += kTableThreads) {
-    blockTables[(blockIdx.x * shape.keys) + key] = table.total(job, key);
+    privateTables[(blockIdx.x * shape.keys) + key] = table.total(job, key);
   }
 }
 
 template <class Key, class T, class Op>
-__global__ void mergeBlockTables(Combination<Key, T, Op> job, const Bits<sizeof(T)>* blockTables,
-                                 unsigned blocks) {
+__global__ void mergePrivatized(ReduceByKeyParams<Key, T, Op> job,
+                                const Bits<sizeof(T)>* privateTables, unsigned blocks) {
   for (const auto [key, active] : gridStride(job.range.size)) {
     if (!active) return;
     auto total = job.identity;
     VOTIVE_UNROLL(sizeof(T) <= 32 ? 12 : 1)
     for (unsigned block = 0; block < blocks; ++block) {
-      total = job.merged(total, blockTables[(block * job.range.size) + key]);
+      total = job.merged(total, privateTables[(block * job.range.size) + key]);
     }
     job.commit(key, total);
   }
 }
 
 template <class T>
-bool fitsDense(std::size_t keys) {
-  return BlockTableShape<T>::fits(greater(keys, 1), mostSharedBytes(kCombineByKey));
+bool fitsPrivatized(std::size_t keys) {
+  return PrivatizedShape<T>::fits(maxOf(keys, 1), mostSharedBytes(kCombineByKey));
 }
 
 template <class Key, class T, class Op>
-void combineDense(const Combination<Key, T, Op>& job, cudaStream_t stream) {
-  const auto keys = static_cast<unsigned>(greater(job.range.size, 1));
-  const std::size_t leastShare = greater(BlockTable<Key, T, Op>::kTile, keys);
+void combinePrivatized(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t stream) {
+  const auto keys = static_cast<unsigned>(maxOf(job.range.size, 1));
+  const std::size_t leastShare = maxOf(PrivatizedTable<Key, T, Op>::kTile, keys);
   const auto blocks =
-      static_cast<unsigned>(lesser(ceilDiv(job.count, leastShare), multiprocessors(kCombineByKey)));
+      static_cast<unsigned>(minOf(ceilDiv(job.count, leastShare), multiprocessors(kCombineByKey)));
   const auto shape =
-      BlockTableShape<T>::plan(keys, job.count / blocks, mostSharedBytes(kCombineByKey));
-  const Scratch<Bits<sizeof(T)>> blockTables(kCombineByKey, blocks * shape.keys, stream);
-  launch({blocks, kTableThreads, shape.bytes(), stream}, fillBlockTables<Key, T, Op>, job, shape,
-         blockTables.data());
-  launch({ceilDiv(shape.keys, kWarpLanes), kWarpLanes, 0, stream}, mergeBlockTables<Key, T, Op>,
-         job, blockTables.data(), blocks);
+      PrivatizedShape<T>::plan(keys, job.count / blocks, mostSharedBytes(kCombineByKey));
+  const Scratch<Bits<sizeof(T)>> privateTables(kCombineByKey, blocks * shape.keys, stream);
+  launch({blocks, kTableThreads, shape.bytes(), stream}, privatize<Key, T, Op>, job, shape,
+         privateTables.data());
+  launch({ceilDiv(shape.keys, kWarpLanes), kWarpLanes, 0, stream}, mergePrivatized<Key, T, Op>, job,
+         privateTables.data(), blocks);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

@@ -18,7 +18,7 @@ inline constexpr unsigned kTableThreads = 1024;
 inline constexpr std::size_t kRoomyTableBytes = 195 << 10;
 
 template <class T>
-struct BlockTableShape {
+struct PrivatizedShape {
   static constexpr std::size_t kSlotBytes = sizeof(T) + sizeof(unsigned);
   static constexpr unsigned kMostCopies = 256;
   static constexpr unsigned kMostSpare = 2048;
@@ -33,17 +33,17 @@ struct BlockTableShape {
   }
 
   /// For a table that fits, and a block that merges about so many `items`.
-  static BlockTableShape plan(unsigned keys, std::size_t items, std::size_t mostBytes) {
-    const std::size_t room = lesser(mostBytes - 4, kRoomyTableBytes);
-    BlockTableShape shape{keys, 1, items >= kSamples ? kMostSpare / 2 : 0};
+  static PrivatizedShape plan(unsigned keys, std::size_t items, std::size_t mostBytes) {
+    const std::size_t room = minOf(mostBytes - 4, kRoomyTableBytes);
+    PrivatizedShape shape{keys, 1, items >= kSamples ? kMostSpare / 2 : 0};
     while (shape.copies < kMostCopies && keys * shape.copies < items &&
-           BlockTableShape{keys, 2 * shape.copies, shape.spare}.bytes() <= room) {
+           PrivatizedShape{keys, 2 * shape.copies, shape.spare}.bytes() <= room) {
       shape.copies *= 2;
     }
     const std::size_t used = keys * ((shape.copies * kSlotBytes) + sizeof(short));
     const bool samples = shape.spare != 0 && shape.copies < kMostCopies && used < room;
     shape.spare =
-        samples ? static_cast<unsigned>(lesser((room - used) / kSlotBytes, kMostSpare)) : 0;
+        samples ? static_cast<unsigned>(minOf((room - used) / kSlotBytes, kMostSpare)) : 0;
     return shape;
   }
 
@@ -55,16 +55,16 @@ struct BlockTableShape {
 
 /// For a block of kTableThreads, all of which make each call but `total`.
 template <class Key, class T, class Op>
-class BlockTable {
-  using Job = Combination<Key, T, Op>;
-  using Shape = BlockTableShape<T>;
+class PrivatizedTable {
+  using Job = ReduceByKeyParams<Key, T, Op>;
+  using Shape = PrivatizedShape<T>;
   using Total = typename Job::Total;
 
  public:
   /// The items that the block takes at a time.
   static constexpr std::size_t kTile = Job::kInFlight * kTableThreads;
 
-  VOTIVE_DEVICE explicit BlockTable(Shape shape)
+  VOTIVE_DEVICE explicit PrivatizedTable(Shape shape)
       : shape_(shape),
         slots_{dynamicShared<Total>(), dynamicShared<unsigned>(shape.locksOffset())},
         routes_(dynamicShared<unsigned short>(shape.routesOffset())) {}
@@ -138,16 +138,16 @@ class BlockTable {
     syncBlock();
     VOTIVE_UNROLL(4)
     for (const Key key : keys) {
-      if (job.range.has(key)) drawNumbers<Scope::block>(hits[indexOf(key)], 1);
+      if (job.range.has(key)) fetchAddCounter<Scope::block>(hits[indexOf(key)], 1);
     }
     syncBlock();
 
     bool routed = false;
     for (unsigned key = threadIdx.x; key < shape_.keys; key += kTableThreads) {
-      const unsigned due = lesser(hits[key] * shape_.spare / Shape::kSamples, Shape::kMostCopies);
+      const unsigned due = minOf(hits[key] * shape_.spare / Shape::kSamples, Shape::kMostCopies);
       unsigned route = 0;
       if (hits[key] >= kCommonHits && due >= 2 * shape_.copies) {
-        route = (drawNumbers<Scope::block>(taken, 1U << highestBit(due)) << kLogarithmBits) |
+        route = (fetchAddCounter<Scope::block>(taken, 1U << highestBit(due)) << kLogarithmBits) |
                 highestBit(due);
         routed = true;
       }
@@ -166,17 +166,16 @@ class BlockTable {
     Total run = job.identity;
     const auto endRun = [&] {
       if (runKey == kNoRun) return;
-      slots_.merge(copiesOf(runKey, Routed).at(threadIdx.x), reuseBytes<T>(run), job.identity,
-                   job.op);
+      slots_.merge(copiesOf(runKey, Routed).at(threadIdx.x), bitCast<T>(run), job.identity, job.op);
     };
 
     for (std::size_t tile = first * kTile; tile < job.count; tile += step * kTile) {
-      const auto size = static_cast<unsigned>(lesser(job.count - tile, kTile));
+      const auto size = static_cast<unsigned>(minOf(job.count - tile, kTile));
       Key keys[kInFlight];
       Total values[kInFlight];
       VOTIVE_UNROLL(4)
       for (unsigned i = 0; i < kInFlight; ++i) {
-        const std::size_t item = tile + lesser((i * kTableThreads) + threadIdx.x, size - 1);
+        const std::size_t item = tile + minOf((i * kTableThreads) + threadIdx.x, size - 1);
         keys[i] = job.keys[item];
         values[i] = job.valueAt(item);
       }

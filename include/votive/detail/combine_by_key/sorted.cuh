@@ -15,7 +15,7 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 inline constexpr unsigned kSortedThreads = 256;
 
 /// The sorted items that one thread combines.
-inline constexpr unsigned kStretch = 8;
+inline constexpr unsigned kItemsPerThread = 8;
 
 /// In place of an item's number, where its key is not in this pass's part of the table.
 inline constexpr unsigned kNoItem = ~0U;
@@ -59,24 +59,24 @@ struct Runs {
 /// part of it. The part at the end of a stretch goes to `out`, for another round.
 template <class Key, class T, class Op>
 __global__ void __launch_bounds__(kSortedThreads)
-    combineRuns(Combination<Key, T, Op> job, SortedPass pass, Runs<T> in, Runs<T> out) {
-  constexpr unsigned kInFlight = Combination<Key, T, Op>::kInFlight;
+    combineRuns(ReduceByKeyParams<Key, T, Op> job, SortedPass pass, Runs<T> in, Runs<T> out) {
+  constexpr unsigned kInFlight = ReduceByKeyParams<Key, T, Op>::kInFlight;
   const unsigned stretch = (blockIdx.x * kSortedThreads) + threadIdx.x;
   if (stretch >= out.count) return;
-  const unsigned end = lesser((stretch + 1) * kStretch, in.count);
+  const unsigned end = minOf((stretch + 1) * kItemsPerThread, in.count);
   const auto valueAt = [&](unsigned place) {
     if (in.items == nullptr) return in.totals[place];
     const unsigned item = in.items[place];
     return item != kNoItem ? job.valueAt(pass.firstItem + item) : job.identity;
   };
 
-  unsigned runKey = in.keys[stretch * kStretch];
+  unsigned runKey = in.keys[stretch * kItemsPerThread];
   auto run = job.identity;
   VOTIVE_UNROLL(1)
-  for (unsigned first = stretch * kStretch; first < end; first += kInFlight) {
+  for (unsigned first = stretch * kItemsPerThread; first < end; first += kInFlight) {
     decltype(run) values[kInFlight];
     VOTIVE_UNROLL(4)
-    for (unsigned i = 0; i < kInFlight; ++i) values[i] = valueAt(lesser(first + i, end - 1));
+    for (unsigned i = 0; i < kInFlight; ++i) values[i] = valueAt(minOf(first + i, end - 1));
     VOTIVE_UNROLL(4)
     for (unsigned i = 0; i < kInFlight; ++i) {
       if (first + i >= end) break;
@@ -97,16 +97,16 @@ __global__ void __launch_bounds__(kSortedThreads)
 
 /// For a table that is not empty.
 template <class Key, class T, class Op>
-void combineSorted(const Combination<Key, T, Op>& job, cudaStream_t stream,
+void combineSorted(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t stream,
                    SortedLimits limits = {}) {
-  const auto capacity = static_cast<unsigned>(lesser(job.count, limits.items));
+  const auto capacity = static_cast<unsigned>(minOf(job.count, limits.items));
   int bits = 0;
-  while (std::size_t{1} << bits < lesser(job.range.size, limits.elements)) ++bits;
+  while (std::size_t{1} << bits < minOf(job.range.size, limits.elements)) ++bits;
   const PairSorter<unsigned> sorter(kCombineByKey, capacity, bits, stream);
 
   // The rounds write to two buffers in turn, the first of which takes the first round's output.
-  const std::size_t firstRound = ceilDiv(capacity, kStretch);
-  const std::size_t carried = firstRound + ceilDiv(firstRound, kStretch);
+  const std::size_t firstRound = ceilDiv(capacity, kItemsPerThread);
+  const std::size_t carried = firstRound + ceilDiv(firstRound, kItemsPerThread);
   const Scratch<unsigned> keys(kCombineByKey, carried, stream);
   const Scratch<Bits<sizeof(T)>> totals(kCombineByKey, carried, stream);
 
@@ -114,15 +114,15 @@ void combineSorted(const Combination<Key, T, Op>& job, cudaStream_t stream,
     return LaunchConfig(ceilDiv(count, kSortedThreads), kSortedThreads, 0, stream);
   };
   const auto runPass = [&](SortedPass pass) {
-    const auto count = static_cast<unsigned>(lesser(job.count - pass.firstItem, capacity));
+    const auto count = static_cast<unsigned>(minOf(job.count - pass.firstItem, capacity));
     launch(threadsFor(count), numberItems<Key>, job.keys, count, job.range, pass, sorter.input());
     const auto sorted = sorter.sort(count);
 
     Runs<T> in{count, sorted.keys, sorted.values, nullptr};
     std::size_t offset = 0;
     do {
-      const Runs<T> out{static_cast<unsigned>(ceilDiv(in.count, kStretch)), keys.data() + offset,
-                        nullptr, totals.data() + offset};
+      const Runs<T> out{static_cast<unsigned>(ceilDiv(in.count, kItemsPerThread)),
+                        keys.data() + offset, nullptr, totals.data() + offset};
       launch(threadsFor(out.count), combineRuns<Key, T, Op>, job, pass, in, out);
       in = out;
       offset = firstRound - offset;

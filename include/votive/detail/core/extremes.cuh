@@ -48,7 +48,7 @@ struct Beats {
   VOTIVE_DEVICE static auto merit(const Float& number) {
     using Word = stl::conditional_t<sizeof(Float) == 8, unsigned long long, unsigned>;
     constexpr Word kSign = Word{1} << ((8 * sizeof(Float)) - 1);
-    const auto bits = reuseBytes<Word>(number);
+    const auto bits = bitCast<Word>(number);
     const Word magnitude = bits & ~kSign;
     if (magnitude > kInfinityBits<Float>) return Word{0};
     return ((bits & kSign) == 0) == Max ? kSign + magnitude : kSign - 1 - magnitude;

@@ -47,7 +47,7 @@ VOTIVE_DEVICE unsigned slotOf(unsigned hash, unsigned slots) {
 template <class Key>
 VOTIVE_DEVICE LaneMask lanesWithKey(Key key, bool active) {
   const auto value = keyValue(key);
-  const auto words = reuseBytes<Bits<sizeof(value)>>(value);
+  const auto words = bitCast<Bits<sizeof(value)>>(value);
   LaneMask peers = ballot(active);
   VOTIVE_UNROLL(4)
   for (const unsigned word : words.units) peers &= matchWord(active ? word : 0);

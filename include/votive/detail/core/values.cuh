@@ -24,7 +24,7 @@ VOTIVE_HOST_DEVICE constexpr unsigned ceilPowerOfTwo(std::size_t value) {
 
 template <class T>
 VOTIVE_DEVICE T zeroBytes() {
-  return reuseBytes<T>(Bits<sizeof(T)>{});
+  return bitCast<T>(Bits<sizeof(T)>{});
 }
 
 /// `T{}`, or zero bytes where `T` has no default constructor.
@@ -51,10 +51,10 @@ VOTIVE_DEVICE void overwrite(T& target, NonDeduced<T> value) {
 /// `value` with each of its 32-bit words passed through `move`.
 template <class T, class Move>
 VOTIVE_DEVICE T moveByWords(const T& value, Move move) {
-  auto words = reuseBytes<Bits<roundUp(sizeof(T), 4)>>(value);
+  auto words = bitCast<Bits<roundUp(sizeof(T), 4)>>(value);
   VOTIVE_UNROLL(16)
   for (unsigned& word : words.units) word = move(word);
-  return reuseBytes<T>(words);
+  return bitCast<T>(words);
 }
 
 /// The `value` of lane `source`. All `members` call.

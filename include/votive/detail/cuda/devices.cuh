@@ -49,7 +49,7 @@ VOTIVE_DETAIL_COLD inline DeviceProperties readProperties(const char* call, int 
   properties.constantBytes = cuda.totalConstMem;
   properties.l2CacheBytes = static_cast<std::size_t>(cuda.l2CacheSize);
   properties.threadsPerBlock = static_cast<std::size_t>(cuda.maxThreadsPerBlock);
-  properties.sharedBytesPerBlock = greater(cuda.sharedMemPerBlockOptin, cuda.sharedMemPerBlock);
+  properties.sharedBytesPerBlock = maxOf(cuda.sharedMemPerBlockOptin, cuda.sharedMemPerBlock);
   properties.sharedBytesPerMultiprocessor = cuda.sharedMemPerMultiprocessor;
   properties.reservedSharedBytes = cuda.reservedSharedMemPerBlock;
   properties.residentThreads = static_cast<std::size_t>(cuda.maxThreadsPerMultiProcessor);

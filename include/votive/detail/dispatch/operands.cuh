@@ -51,7 +51,7 @@ inline void checkUsable(const char* call, const Operand& operand, cudaStream_t s
 inline void checkApart(const char* call, const Operand& written, const Operand& other) {
   const auto a = reinterpret_cast<std::uintptr_t>(written.start);
   const auto b = reinterpret_cast<std::uintptr_t>(other.start);
-  if (greater(a, b) < lesser(a + written.bytes, b + other.bytes)) {
+  if (maxOf(a, b) < minOf(a + written.bytes, b + other.bytes)) {
     throw Error(call, "`" + std::string(written.name) + "` overlaps `" + other.name +
                           "`. Give it memory of its own");
   }

@@ -10,7 +10,7 @@ template <class T>
 class Scratch {
  public:
   Scratch(const char* call, std::size_t count, cudaStream_t stream)
-      : data_(static_cast<T*>(allocateOnStream(call, greater(count, 1) * sizeof(T), stream))),
+      : data_(static_cast<T*>(allocateOnStream(call, maxOf(count, 1) * sizeof(T), stream))),
         stream_(stream) {}
 
   Scratch(const Scratch&) = delete;

@@ -8,30 +8,30 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Team>
-struct RollCall {
+template <class Block>
+struct BallotScan {
   /// Lies in scratch, and is in use until the barrier after `take`.
   struct alignas(kVectorBytes) Counts {
-    unsigned ofWarp[Team::kMaxWarps];
+    unsigned ofWarp[Block::kMaxWarps];
   };
 
   unsigned total;           ///< the threads of the block that voted
   unsigned inEarlierWarps;  ///< those among them in warps before this one
 
   /// Every thread calls. Passes one barrier. No warp has more than `mostPerWarp` voters.
-  VOTIVE_DEVICE static RollCall take(const Team& team, Counts& counts, bool vote,
-                                     unsigned mostPerWarp) {
+  VOTIVE_DEVICE static BallotScan take(const Block& block, Counts& counts, bool vote,
+                                       unsigned mostPerWarp) {
     const unsigned inWarp = countBits(ballot(vote));
-    if (team.lane() == 0) counts.ofWarp[team.warp()] = inWarp;
+    if (block.lane() == 0) counts.ofWarp[block.warp()] = inWarp;
     const unsigned total = syncBlockCount(vote);
 
-    unsigned earlier = team.warp() * mostPerWarp;
-    if (total != 0 && total != team.warps() * mostPerWarp) {
+    unsigned earlier = block.warp() * mostPerWarp;
+    if (total != 0 && total != block.warps() * mostPerWarp) {
       earlier = 0;
       VOTIVE_UNROLL(4)
-      for (unsigned warp = 0; warp < team.warp(); ++warp) earlier += counts.ofWarp[warp];
+      for (unsigned warp = 0; warp < block.warp(); ++warp) earlier += counts.ofWarp[warp];
     }
-    return {sameInWarp(total), earlier};
+    return {warpUniform(total), earlier};
   }
 };
 

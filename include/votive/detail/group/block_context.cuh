@@ -20,11 +20,11 @@ VOTIVE_HOST_DEVICE constexpr std::size_t leastScratchBytes(int maxThreads) {
 }
 
 VOTIVE_HOST_DEVICE constexpr std::size_t defaultScratchBytes(int maxThreads) {
-  return leastScratchBytes(maxThreads) + lesser(leastScratchBytes(maxThreads), 2048);
+  return leastScratchBytes(maxThreads) + minOf(leastScratchBytes(maxThreads), 2048);
 }
 
 template <unsigned MaxThreads, std::size_t ScratchBytes>
-class Team {
+class Block {
  public:
   static_assert(ScratchBytes % kVectorBytes == 0, "Layouts are padded to whole vectors.");
 
@@ -32,7 +32,7 @@ class Team {
   static constexpr unsigned kMaxWarps = ceilDiv(MaxThreads, kWarpLanes);
   static constexpr std::size_t kScratchBytes = ScratchBytes;
 
-  VOTIVE_DEVICE explicit Team(void* scratch)
+  VOTIVE_DEVICE explicit Block(void* scratch)
       : scratch_(scratch), rank_(threadRank()), threads_(blockThreads()) {
     // Checked in every build: it costs one comparison, and the fault would overrun the scratch.
     if (MaxThreads < kMaxBlockThreads && threads_ > MaxThreads) {

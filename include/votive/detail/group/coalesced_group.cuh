@@ -2,7 +2,7 @@
 //
 // Before sm_70, a lane that leaves a loop is parked until its warp-mates leave too, and one side of
 // a branch runs to its end before the other starts. So every wait here is a loop that the whole
-// convoy stays in until its last lane is done, and no lane holds a lock while the convoy is split
+// group stays in until its last lane is done, and no lane holds a lock while the group is split
 // by a wait.
 #pragma once
 
@@ -12,12 +12,12 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-class Convoy {
+class CoalescedGroup {
  public:
   /// `Site` is a type local to the caller.
   template <class Site>
-  VOTIVE_DEVICE static Convoy gather() {
-    return Convoy(activeLanes<Site>());
+  VOTIVE_DEVICE static CoalescedGroup gather() {
+    return CoalescedGroup(activeLanes<Site>());
   }
 
   VOTIVE_DEVICE LaneMask members() const { return members_; }
@@ -47,7 +47,7 @@ class Convoy {
   }
 
  private:
-  VOTIVE_DEVICE explicit Convoy(LaneMask members) : members_(members), lane_(laneIndex()) {}
+  VOTIVE_DEVICE explicit CoalescedGroup(LaneMask members) : members_(members), lane_(laneIndex()) {}
 
   LaneMask members_;
   unsigned lane_;

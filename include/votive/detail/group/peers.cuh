@@ -1,6 +1,6 @@
 // Ordered work within one warp. A lane's `peers` are the lanes that share its target, itself
 // included; a lane that takes no part has none. Groups work side by side, and every lane calls: all
-// of a Team's warp, or of a Convoy.
+// of a Block's warp, or of a CoalescedGroup.
 #pragma once
 
 #include <votive/detail/arch/warp.cuh>
@@ -11,9 +11,9 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 /// The number of this lane's peers that go before it, or -1 if it has none.
-template <class Team>
-VOTIVE_DEVICE int placeAmong(const Team& team, LaneMask peers) {
-  return peers != 0 ? static_cast<int>(countBits(peers & team.earlierLanes())) : -1;
+template <class Block>
+VOTIVE_DEVICE int placeAmong(const Block& block, LaneMask peers) {
+  return peers != 0 ? static_cast<int>(countBits(peers & block.earlierLanes())) : -1;
 }
 
 /// Runs `section` on the lanes in place 0, then on those in place 1, and so on.
@@ -37,12 +37,12 @@ VOTIVE_DEVICE void runAllPlaces(int place, Section& section) {
 
 /// Returns each group's values, combined in lane order, to its lowest lane. Every round doubles the
 /// run of peers that a lane has absorbed, and the distance to the next one that it has not.
-template <class Team, class T, class Op>
-VOTIVE_DEVICE T combineInLaneOrder(const Team& team, LaneMask peers, T value, Op& op) {
-  unsigned next = lowestBit(peers & (~1U << team.lane()));
-  while (anyLane(next < kWarpLanes, team.members())) {
-    const T later = shuffle(value, next, team.members());
-    const unsigned afterNext = shuffleWord(next, next, team.members());
+template <class Block, class T, class Op>
+VOTIVE_DEVICE T combineInLaneOrder(const Block& block, LaneMask peers, T value, Op& op) {
+  unsigned next = lowestBit(peers & (~1U << block.lane()));
+  while (anyLane(next < kWarpLanes, block.members())) {
+    const T later = shuffle(value, next, block.members());
+    const unsigned afterNext = shuffleWord(next, next, block.members());
     if (next < kWarpLanes) {
       applyStep(value, later, op);
       next = afterNext;
@@ -66,12 +66,12 @@ VOTIVE_DEVICE T combineNeighbours(unsigned count, T value, Op& op) {
 }
 
 /// Returns the values of all `voters`, combined in lane order, to the lowest of them.
-template <class Team, class T, class Op>
-VOTIVE_DEVICE T combineVoters(const Team& team, LaneMask voters, const T& value, Op& op) {
+template <class Block, class T, class Op>
+VOTIVE_DEVICE T combineVoters(const Block& block, LaneMask voters, const T& value, Op& op) {
   const bool gapless = voters != 0 && (voters & (voters + 1)) == 0;
   if (gapless) return combineNeighbours<kWarpLanes>(countBits(voters), value, op);
-  const bool voted = (voters >> team.lane() & 1U) != 0;
-  return combineInLaneOrder(team, voted ? voters : 0, value, op);
+  const bool voted = (voters >> block.lane() & 1U) != 0;
+  return combineInLaneOrder(block, voted ? voters : 0, value, op);
 }
 
 }  // namespace detail

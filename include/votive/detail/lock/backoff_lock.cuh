@@ -1,4 +1,4 @@
-// One thread's attempts at a lock. None of them waits: that is the convoy's business.
+// One thread's attempts at a lock. None of them waits: that is the group's business.
 //
 // A lock is one word. Its lowest bit says that it is held, and the others count the claims that
 // wait for it. A claim spaces its attempts in proportion to that count, so the word sees the same
@@ -14,9 +14,9 @@ namespace detail {
 
 /// `CyclesPerWaiter` is best at about a third of the time for which the lock is held.
 template <Scope S, unsigned CyclesPerWaiter = S == Scope::block ? 512 : 768>
-class LockClaim {
+class BackoffLock {
  public:
-  VOTIVE_DEVICE explicit LockClaim(unsigned* word) : word_(word) {}
+  VOTIVE_DEVICE explicit BackoffLock(unsigned* word) : word_(word) {}
 
   /// One attempt that leaves no trace if it fails.
   VOTIVE_DEVICE bool tryOnce() {
@@ -37,7 +37,7 @@ class LockClaim {
   }
 
   /// The cycles to let pass after a failed attempt.
-  VOTIVE_DEVICE unsigned patience() const { return ((seen_ / kWaiter) + 1) * CyclesPerWaiter; }
+  VOTIVE_DEVICE unsigned backoffCycles() const { return ((seen_ / kWaiter) + 1) * CyclesPerWaiter; }
 
  private:
   static constexpr unsigned kHeld = 1;
@@ -50,10 +50,10 @@ class LockClaim {
 
 /// Two locks, or one twice. Everyone takes the lower address first, so no cycle of waits can form.
 template <Scope S>
-class LockPairClaim {
+class BackoffLockPair {
  public:
-  VOTIVE_DEVICE LockPairClaim(unsigned* a, unsigned* b)
-      : first_(lesser(a, b)), second_(greater(a, b)), distinct_(a != b) {}
+  VOTIVE_DEVICE BackoffLockPair(unsigned* a, unsigned* b)
+      : first_(minOf(a, b)), second_(maxOf(a, b)), distinct_(a != b) {}
 
   VOTIVE_DEVICE bool tryAcquire() {
     holdsFirst_ = holdsFirst_ || first_.tryAcquire();
@@ -65,13 +65,13 @@ class LockPairClaim {
     first_.release();
   }
 
-  VOTIVE_DEVICE unsigned patience() const {
-    return holdsFirst_ ? second_.patience() : first_.patience();
+  VOTIVE_DEVICE unsigned backoffCycles() const {
+    return holdsFirst_ ? second_.backoffCycles() : first_.backoffCycles();
   }
 
  private:
-  LockClaim<S> first_;
-  LockClaim<S> second_;
+  BackoffLock<S> first_;
+  BackoffLock<S> second_;
   bool distinct_;
   bool holdsFirst_ = false;
 };

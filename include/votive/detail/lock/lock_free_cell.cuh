@@ -51,26 +51,27 @@ class LockFreeCell {
   template <class Change>
   VOTIVE_DEVICE Raw modify(Change change) const {
     struct Here {};
-    const auto convoy = Convoy::gather<Here>();
+    const auto group = CoalescedGroup::gather<Here>();
     Raw before{};
     bool waiting = true;
-    for (unsigned patience = kLeastPatience;; patience = lesser(2 * patience, kMostPatience)) {
+    for (unsigned backoffCycles = kLeastBackoffCycles;;
+         backoffCycles = minOf(2 * backoffCycles, kMostBackoffCycles)) {
       Raw after{};
       if (waiting) {
         after = before = load();
         waiting = change(after) && !sameBits(after, before);  // else the load was the whole call
       }
-      const LaneMask waiters = convoy.lanesWhere(waiting);
+      const LaneMask waiters = group.lanesWhere(waiting);
       if (waiters == 0) return before;
 
-      const LaneMask peers = convoy.lanesAt(raw_) & (waiting ? waiters : 0);
-      const Raw last = handAlong(convoy, peers, before, after, change);
-      convoy.sync();  // extends the leader's release to its peers
-      const bool swapped = convoy.leads(peers) && sameBits(compareAndSwap(before, last), before);
-      convoy.sync();  // and its acquire
-      if ((convoy.lanesWhere(swapped) & peers) != 0) waiting = false;
-      if (!convoy.any(waiting)) return before;
-      convoy.backOff(patience);
+      const LaneMask peers = group.lanesAt(raw_) & (waiting ? waiters : 0);
+      const Raw last = handAlong(group, peers, before, after, change);
+      group.sync();  // extends the leader's release to its peers
+      const bool swapped = group.leads(peers) && sameBits(compareAndSwap(before, last), before);
+      group.sync();  // and its acquire
+      if ((group.lanesWhere(swapped) & peers) != 0) waiting = false;
+      if (!group.any(waiting)) return before;
+      group.backOff(backoffCycles);
     }
   }
 
@@ -82,8 +83,8 @@ class LockFreeCell {
   static constexpr bool kNarrow = Bytes < 4;
 
   // In cycles. At the most, all warps of a GPU together try less often than one address can serve.
-  static constexpr unsigned kLeastPatience = 64;
-  static constexpr unsigned kMostPatience = S == Scope::block ? 1024 : 65536;
+  static constexpr unsigned kLeastBackoffCycles = 64;
+  static constexpr unsigned kMostBackoffCycles = S == Scope::block ? 1024 : 65536;
 
   VOTIVE_DEVICE Raw* raw() const {
     static_assert(
@@ -96,17 +97,17 @@ class LockFreeCell {
   /// Starts each lane but the first of a group again, from the `after` of the lane before it.
   /// Returns the last one's.
   template <class Change>
-  VOTIVE_DEVICE static Raw handAlong(const Convoy& convoy, LaneMask peers, Raw& before, Raw after,
-                                     Change& change) {
-    const LaneMask earlier = peers & convoy.earlierLanes();
-    for (unsigned turn = 1; convoy.any(countBits(earlier) >= turn); ++turn) {
-      const Raw handed = shuffle(after, highestBit(earlier), convoy.members());
+  VOTIVE_DEVICE static Raw handAlong(const CoalescedGroup& group, LaneMask peers, Raw& before,
+                                     Raw after, Change& change) {
+    const LaneMask earlier = peers & group.earlierLanes();
+    for (unsigned turn = 1; group.any(countBits(earlier) >= turn); ++turn) {
+      const Raw handed = shuffle(after, highestBit(earlier), group.members());
       if (countBits(earlier) == turn) {
         after = before = handed;
         change(after);
       }
     }
-    return shuffle(after, highestBit(peers), convoy.members());
+    return shuffle(after, highestBit(peers), group.members());
   }
 
   /// Stores `value` if `allowed(found)`, by swapping the word around the object. That succeeds only
@@ -119,9 +120,9 @@ class LockFreeCell {
     [[maybe_unused]] const RacesOnPurpose withTheNeighbours{};
     unsigned seen = scoped::load<kLoadOrder, S>(word, InEitherSpace{});
     while (true) {
-      const auto found = reuseBytes<Raw>(seen >> shift);
+      const auto found = bitCast<Raw>(seen >> shift);
       if (!allowed(found)) return found;
-      const unsigned flips = (reuseBytes<unsigned>(found) ^ reuseBytes<unsigned>(value)) << shift;
+      const unsigned flips = (bitCast<unsigned>(found) ^ bitCast<unsigned>(value)) << shift;
       const unsigned current =
           scoped::compareAndSwap<O, S>(word, seen, seen ^ flips, InEitherSpace{});
       if (current == seen) return found;

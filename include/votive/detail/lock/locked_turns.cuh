@@ -9,33 +9,34 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 /// Repeats the claims of the lanes that `claim`, until all have succeeded. After each round that
-/// had any, the whole convoy calls `work(winners)`, and the winners release.
+/// had any, the whole group calls `work(winners)`, and the winners release.
 template <class Claim, class Work>
-VOTIVE_DEVICE void serveClaims(const Convoy& convoy, bool claims, Claim claim, Work work) {
+VOTIVE_DEVICE void acquireAndRun(const CoalescedGroup& group, bool claims, Claim claim, Work work) {
   while (true) {
     const bool won = claims && claim.tryAcquire();
-    if (const LaneMask winners = convoy.lanesWhere(won)) {
+    if (const LaneMask winners = group.lanesWhere(won)) {
       work(winners);
       if (won) claim.release();
       claims = claims && !won;
-      if (!convoy.any(claims)) return;
+      if (!group.any(claims)) return;
     }
-    convoy.backOff(claims ? claim.patience() : ~0U);
+    group.backOff(claims ? claim.backoffCycles() : ~0U);
   }
 }
 
 /// Every lane runs `section` once. Its `peers` are the lanes whose claim is the same.
 template <class Claim, class Section>
-VOTIVE_DEVICE void runLocked(const Convoy& convoy, LaneMask peers, Claim claim, Section& section) {
-  const int place = placeAmong(convoy, peers);
-  const bool wholeWarp = convoy.any(peers == kAllLanes);
-  serveClaims(convoy, place == 0, claim, [&](LaneMask winners) {
+VOTIVE_DEVICE void runLocked(const CoalescedGroup& group, LaneMask peers, Claim claim,
+                             Section& section) {
+  const int place = placeAmong(group, peers);
+  const bool wholeWarp = group.any(peers == kAllLanes);
+  acquireAndRun(group, place == 0, claim, [&](LaneMask winners) {
     // A winner has the first turn. The syncs after the turns extend its acquire and its release to
     // its peers.
     if (wholeWarp) {
       runAllPlaces(place, section);
     } else {
-      runByPlace((winners & peers) != 0 ? place : -1, section, convoy.members());
+      runByPlace((winners & peers) != 0 ? place : -1, section, group.members());
     }
   });
 }

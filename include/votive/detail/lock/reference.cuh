@@ -24,19 +24,19 @@ class Reference {
  public:
   using value_type = T;
 
-  VOTIVE_DEVICE T load() const { return reuseBytes<T>(cell_.load()); }
-  VOTIVE_DEVICE void store(T value) const { cell_.store(reuseBytes<Raw>(value)); }
+  VOTIVE_DEVICE T load() const { return bitCast<T>(cell_.load()); }
+  VOTIVE_DEVICE void store(T value) const { cell_.store(bitCast<Raw>(value)); }
 
   /// Stores `value`, and returns what it replaced.
   VOTIVE_DEVICE T exchange(T value) const {
-    return reuseBytes<T>(cell_.exchange(reuseBytes<Raw>(value)));
+    return bitCast<T>(cell_.exchange(bitCast<Raw>(value)));
   }
 
   /// Stores `desired` if the object has the very bits of `expected`, padding included. Otherwise
   /// copies all of its bits to `expected` and returns false. It never fails without that reason.
   VOTIVE_DEVICE bool compareExchange(T& expected, T desired) const {
-    const auto wanted = reuseBytes<Raw>(expected);
-    const Raw found = cell_.compareAndSwap(wanted, reuseBytes<Raw>(desired));
+    const auto wanted = bitCast<Raw>(expected);
+    const Raw found = cell_.compareAndSwap(wanted, bitCast<Raw>(desired));
     if (sameBits(found, wanted)) return true;
     memcpy(static_cast<void*>(__builtin_addressof(expected)), &found, sizeof(T));
     return false;
@@ -50,8 +50,8 @@ class Reference {
   VOTIVE_DEVICE T fetchUpdate(Step step) const {
     static_assert(stl::is_convertible_v<decltype(step(stl::declval<T>())), T>,
                   "A step takes the old value and returns the new value.");
-    return reuseBytes<T>(cell_.modify([&](Raw& raw) {
-      raw = reuseBytes<Raw>(static_cast<T>(step(reuseBytes<T>(raw))));
+    return bitCast<T>(cell_.modify([&](Raw& raw) {
+      raw = bitCast<Raw>(static_cast<T>(step(bitCast<T>(raw))));
       return true;
     }));
   }
@@ -88,9 +88,9 @@ class Reference {
  private:
   template <class Wins>
   VOTIVE_DEVICE T replaceIf(const T& value, Wins wins) const {
-    return reuseBytes<T>(cell_.modify([&](Raw& raw) {
-      if (!wins(value, reuseBytes<T>(raw))) return false;
-      raw = reuseBytes<Raw>(value);
+    return bitCast<T>(cell_.modify([&](Raw& raw) {
+      if (!wins(value, bitCast<T>(raw))) return false;
+      raw = bitCast<Raw>(value);
       return true;
     }));
   }

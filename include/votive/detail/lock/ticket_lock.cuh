@@ -15,30 +15,30 @@ namespace detail {
 /// Zero bytes mean unlocked.
 class TicketLock {
  public:
-  /// The whole convoy calls, each lane on its own lock. The lanes with one lock, its `peers`,
+  /// The whole group calls, each lane on its own lock. The lanes with one lock, its `peers`,
   /// acquire it once and all run `section(peers)`. The first of them releases it, so the section
   /// syncs them after the others' last access to what it guards.
   template <class Section>
-  VOTIVE_DEVICE void serve(const Convoy& convoy, Section section) {
+  VOTIVE_DEVICE void serve(const CoalescedGroup& group, Section section) {
     // Objects in one block's shared memory differ in the low half of their addresses.
     const auto address = static_cast<unsigned>(reinterpret_cast<std::size_t>(this));
-    const LaneMask peers = matchWord(address, convoy.members());
-    if (peers == convoy.members()) {
-      serveGroup(convoy, peers, section);
+    const LaneMask peers = matchWord(address, group.members());
+    if (peers == group.members()) {
+      serveGroup(group, peers, section);
       return;
     }
     // One lock at a time, so that no lane waits for one while its warp holds another.
-    for (LaneMask left = convoy.members(); left != 0;) {
+    for (LaneMask left = group.members(); left != 0;) {
       const bool mine = (peers & left & (0U - left)) != 0;
-      if (mine) serveGroup(convoy, peers, section);
-      left &= ~convoy.lanesWhere(mine);
+      if (mine) serveGroup(group, peers, section);
+      left &= ~group.lanesWhere(mine);
     }
   }
 
  private:
   template <class Section>
-  VOTIVE_DEVICE void serveGroup(const Convoy& convoy, LaneMask peers, Section& section) {
-    const bool leads = convoy.leads(peers);
+  VOTIVE_DEVICE void serveGroup(const CoalescedGroup& group, LaneMask peers, Section& section) {
+    const bool leads = group.leads(peers);
     unsigned ticket = 0;
     // Not fetchAdd, around which the assembler would put a vote of its own.
     if (leads)

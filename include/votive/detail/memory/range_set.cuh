@@ -37,7 +37,7 @@ class RangeSet {
   template <class Visit>
   void forEachIn(ByteRange range, Visit visit) const {
     for (auto part = firstBeyond(range.begin); part != end() && part->begin < range.end; ++part) {
-      visit(ByteRange{greater(part->begin, range.begin), lesser(part->end, range.end)});
+      visit(ByteRange{maxOf(part->begin, range.begin), minOf(part->end, range.end)});
     }
   }
 
@@ -52,7 +52,7 @@ class RangeSet {
     const auto first = range.begin == 0 ? begin() : firstBeyond(range.begin - 1);
     auto last = first;
     for (; last != end() && last->begin <= range.end; ++last) {
-      range = {lesser(range.begin, last->begin), greater(range.end, last->end)};
+      range = {minOf(range.begin, last->begin), maxOf(range.end, last->end)};
     }
     ranges_.insert(ranges_.erase(first, last), range);
   }

@@ -46,7 +46,7 @@ inline bool encodeTensorMap(TensorMap& map, const TensorShape& shape) {
               pitches, shape.box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE,
               CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
               CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
-  if (done) map = reuseBytes<TensorMap>(encoded);
+  if (done) map = bitCast<TensorMap>(encoded);
   return done;
 }
 

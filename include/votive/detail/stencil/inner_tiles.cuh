@@ -72,10 +72,9 @@ class InnerTiles {
     /// Keeps those whose windows, which reach `before` and `after` them, lie in `extent` cells.
     void narrow(std::size_t side, int before, int after, std::size_t extent) {
       const auto reach = static_cast<std::size_t>(after);
-      begin =
-          greater(begin, static_cast<unsigned>(ceilDiv(static_cast<std::size_t>(before), side)));
+      begin = maxOf(begin, static_cast<unsigned>(ceilDiv(static_cast<std::size_t>(before), side)));
       end = static_cast<unsigned>(
-          lesser(std::size_t{end}, extent > reach ? (extent - reach) / side : 0));
+          minOf(std::size_t{end}, extent > reach ? (extent - reach) / side : 0));
     }
   };
 

@@ -30,7 +30,7 @@ VOTIVE_DEVICE void storeInWords(void* global, Bits<Bytes, Alignment> bits) {
     Word words[Bytes / Alignment];
   };
   auto* to = static_cast<Word*>(global);
-  for (const Word& word : reuseBytes<Parts>(bits).words)
+  for (const Word& word : bitCast<Parts>(bits).words)
     scoped::storeWeak(to++, word, scoped::inGlobal);
 }
 
@@ -48,9 +48,9 @@ VOTIVE_DEVICE void computeTile(const StencilOutput<Plan>& out, Point<Plan::kRank
   constexpr int kRows = Patch::kY * Patch::kZ;
 
   const auto extents = out.view.extents();
-  const Offset end{static_cast<int>(lesser(extents.x - origin.x, Tile::kX)),
-                   Plan::kRank < 2 ? 1 : static_cast<int>(lesser(extents.y - origin.y, Tile::kY)),
-                   Plan::kRank < 3 ? 1 : static_cast<int>(lesser(extents.z - origin.z, Tile::kZ))};
+  const Offset end{static_cast<int>(minOf(extents.x - origin.x, Tile::kX)),
+                   Plan::kRank < 2 ? 1 : static_cast<int>(minOf(extents.y - origin.y, Tile::kY)),
+                   Plan::kRank < 3 ? 1 : static_cast<int>(minOf(extents.z - origin.z, Tile::kZ))};
   const auto inGrid = [&](Offset at) {
     return out.view.address(origin.of(origin.x + at.x, origin.y + at.y, origin.z + at.z));
   };
@@ -73,15 +73,15 @@ VOTIVE_DEVICE void computeTile(const StencilOutput<Plan>& out, Point<Plan::kRank
       VOTIVE_UNROLL(kRows * Patch::kX)
       for (int cell = 0; cell < kRows * Patch::kX; ++cell) {
         rows[cell / Patch::kX].cells[cell % Patch::kX] =
-            reuseBytes<BitsOf<Out>>(compute(cellOf(cell / Patch::kX, cell % Patch::kX)));
+            bitCast<BitsOf<Out>>(compute(cellOf(cell / Patch::kX, cell % Patch::kX)));
       }
       VOTIVE_UNROLL(kRows)
       for (int row = 0; row < kRows; ++row) {
         if (out.staged) {
           *reinterpret_cast<Row*>(Plan::Staging::cell(staging, cellOf(row, 0))) =
-              reuseBytes<Row>(rows[row]);
+              bitCast<Row>(rows[row]);
         } else {
-          storeInWords(inGrid(cellOf(row, 0)), reuseBytes<Row>(rows[row]));
+          storeInWords(inGrid(cellOf(row, 0)), bitCast<Row>(rows[row]));
         }
       }
     } else if (inside(first)) {

@@ -78,12 +78,12 @@ struct Interval {
   int begin, end;
 
   VOTIVE_DEVICE bool has(int index) const { return index >= begin && index < end; }
-  VOTIVE_DEVICE int size() const { return greater(end - begin, 0); }
+  VOTIVE_DEVICE int size() const { return maxOf(end - begin, 0); }
 
   /// The part that lies from `low` to `high`.
   VOTIVE_DEVICE Interval within(long long low, long long high) const {
     const auto clamped = [this](long long index) {
-      return static_cast<int>(lesser(greater(index, begin), end));
+      return static_cast<int>(minOf(maxOf(index, begin), end));
     };
     return {clamped(low), clamped(high)};
   }
@@ -91,7 +91,7 @@ struct Interval {
 
 /// The word for rows that do not start on vectors.
 template <class T>
-inline constexpr int kNarrowWord = static_cast<int>(greater(alignof(T), 4));
+inline constexpr int kNarrowWord = static_cast<int>(maxOf(alignof(T), 4));
 
 /// Four bytes from anywhere, by loads of the aligned words that hold them.
 VOTIVE_DEVICE unsigned loadUnaligned(const char* address) {

@@ -11,9 +11,9 @@ template <class T, int WordBytes, bool Skewed>
 VOTIVE_DEVICE void storeWordOfRow(char* to, const char* from, int start, Interval bytes) {
   if (start < bytes.begin || start + WordBytes > bytes.end) {
     using Unit = Bits<alignof(T)>;
-    const int end = WordBytes == alignof(T) ? 0 : lesser(start + WordBytes, bytes.end);
+    const int end = WordBytes == alignof(T) ? 0 : minOf(start + WordBytes, bytes.end);
     VOTIVE_UNROLL(1)
-    for (int byte = greater(start, bytes.begin); byte < end; byte += int{alignof(T)}) {
+    for (int byte = maxOf(start, bytes.begin); byte < end; byte += int{alignof(T)}) {
       *reinterpret_cast<Unit*>(to + byte) = *reinterpret_cast<const Unit*>(from + byte);
     }
   } else if constexpr (Skewed) {

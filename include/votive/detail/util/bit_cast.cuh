@@ -8,12 +8,12 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 template <class T>
-VOTIVE_HOST_DEVICE constexpr T lesser(T a, NonDeduced<T> b) {
+VOTIVE_HOST_DEVICE constexpr T minOf(T a, NonDeduced<T> b) {
   return b < a ? b : a;
 }
 
 template <class T>
-VOTIVE_HOST_DEVICE constexpr T greater(T a, NonDeduced<T> b) {
+VOTIVE_HOST_DEVICE constexpr T maxOf(T a, NonDeduced<T> b) {
   return a < b ? b : a;
 }
 
@@ -22,7 +22,7 @@ inline constexpr std::size_t kVectorBytes = 16;
 
 /// `Bytes` bytes of anything, by default aligned as strictly as their number allows so that they
 /// move in as few accesses as possible.
-template <std::size_t Bytes, std::size_t Alignment = lesser(Bytes & (~Bytes + 1), kVectorBytes)>
+template <std::size_t Bytes, std::size_t Alignment = minOf(Bytes & (~Bytes + 1), kVectorBytes)>
 struct alignas(Alignment) Bits {
   using Unit =
       stl::conditional_t<Alignment % 4 == 0, unsigned,
@@ -53,8 +53,8 @@ VOTIVE_HOST_DEVICE bool sameBits(const Bits<Bytes, Alignment>& a, const Bits<Byt
 /// The leading bytes of `from` as a `To`, padded with zeros. Pass a local variable: from memory,
 /// nvcc reads it a byte at a time.
 template <class To, class From>
-VOTIVE_HOST_DEVICE To reuseBytes(const From& from) {
-  Bits<greater(sizeof(To), sizeof(From))> padded{};
+VOTIVE_HOST_DEVICE To bitCast(const From& from) {
+  Bits<maxOf(sizeof(To), sizeof(From))> padded{};
   memcpy(&padded, __builtin_addressof(from), sizeof(From));
   union Result {
     char none;

@@ -92,7 +92,7 @@ class MemoryStep {
   /// The access changed nothing. It repeats the one before if address and `value` are the same.
   void polled(const T& value) {
     std::uint64_t identity = 0;
-    for (const auto unit : reuseBytes<Bits<sizeof(T)>>(value).units) {
+    for (const auto unit : bitCast<Bits<sizeof(T)>>(value).units) {
       identity = (identity + unit) * 0x9e3779b97f4a7c15U;
     }
     thread_.polled = true;
@@ -111,7 +111,7 @@ class MemoryStep {
 
 template <class T>
 bool identical(const T& a, const T& b) {
-  return sameBits(reuseBytes<BitsOf<T>>(a), reuseBytes<BitsOf<T>>(b));
+  return sameBits(bitCast<BitsOf<T>>(a), bitCast<BitsOf<T>>(b));
 }
 
 template <class T>

@@ -41,9 +41,9 @@ class Worker {
   }
 
   /// Returns whether the job ended within `patience`.
-  bool waitFor(std::chrono::microseconds patience) {
+  bool waitFor(std::chrono::microseconds backoffCycles) {
     std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, patience, [&] { return !job_; });
+    return changed_.wait_for(lock, backoffCycles, [&] { return !job_; });
   }
 
   /// Processor time, which neither a busy machine nor a pause in a debugger adds to.

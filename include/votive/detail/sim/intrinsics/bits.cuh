@@ -21,7 +21,7 @@ inline unsigned __umulhi(unsigned a, unsigned b) {
 }
 
 #define VOTIVE_DETAIL_CAST(name, To, From) \
-  inline To name(From x) { return votive::detail::reuseBytes<To>(x); }
+  inline To name(From x) { return votive::detail::bitCast<To>(x); }
 
 VOTIVE_DETAIL_CAST(__float_as_int, int, float)
 VOTIVE_DETAIL_CAST(__float_as_uint, unsigned, float)

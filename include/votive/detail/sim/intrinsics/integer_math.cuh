@@ -6,12 +6,12 @@
 // NOLINTBEGIN(bugprone-*, readability-identifier-naming): CUDA's own names, and types in macros
 
 // Not templates, so that they win over std::min and std::max as CUDA's do.
-#define VOTIVE_DETAIL_EXTREMES(prefix, Result, A, B)                                \
-  inline Result prefix##min(A a, B b) {                                             \
-    return votive::detail::lesser(static_cast<Result>(a), static_cast<Result>(b));  \
-  }                                                                                 \
-  inline Result prefix##max(A a, B b) {                                             \
-    return votive::detail::greater(static_cast<Result>(a), static_cast<Result>(b)); \
+#define VOTIVE_DETAIL_EXTREMES(prefix, Result, A, B)                              \
+  inline Result prefix##min(A a, B b) {                                           \
+    return votive::detail::minOf(static_cast<Result>(a), static_cast<Result>(b)); \
+  }                                                                               \
+  inline Result prefix##max(A a, B b) {                                           \
+    return votive::detail::maxOf(static_cast<Result>(a), static_cast<Result>(b)); \
   }
 
 #define VOTIVE_DETAIL_EXTREMES_OF_EITHER_SIGN(T)               \

@@ -40,10 +40,10 @@ template <class T>
 Match match(const Call& call, unsigned mask, T value) {
   const auto answer = [](const Meeting& meeting, unsigned self) {
     const auto same = [&](std::uint64_t other) { return other == meeting.values[self]; };
-    return reuseBytes<std::uint64_t>(Match{lanesWhere(meeting, same), meeting.lanes});
+    return bitCast<std::uint64_t>(Match{lanesWhere(meeting, same), meeting.lanes});
   };
-  const WarpRequest request{mask, reuseBytes<std::uint64_t>(value), currentLane(), answer};
-  return reuseBytes<Match>(Block::Uninterrupted()->meet(call, request));
+  const WarpRequest request{mask, bitCast<std::uint64_t>(value), currentLane(), answer};
+  return bitCast<Match>(Block::Uninterrupted()->meet(call, request));
 }
 
 [[noreturn, gnu::cold]] inline void failForWidth(const Call& call, int width) {
@@ -62,22 +62,21 @@ VOTIVE_DETAIL_STEP T shuffle(const Call& call, unsigned mask, T value, int width
   const auto inSegment = static_cast<unsigned>(width - 1);
   const unsigned source = pick(lane, lane & ~inSegment, lane | inSegment);
   const auto answer = [](const Meeting& meeting, unsigned from) { return meeting.values[from]; };
-  const WarpRequest request{mask, reuseBytes<std::uint64_t>(value), source, answer};
-  return reuseBytes<T>(Block::Uninterrupted()->meet(call, request));
+  const WarpRequest request{mask, bitCast<std::uint64_t>(value), source, answer};
+  return bitCast<T>(Block::Uninterrupted()->meet(call, request));
 }
 
 template <class Op, class T>
 T reduce(const Call& call, unsigned mask, T value) {
   const auto answer = [](const Meeting& meeting, unsigned self) {
-    auto total = reuseBytes<T>(meeting.values[self]);
+    auto total = bitCast<T>(meeting.values[self]);
     for (unsigned lane = 0; lane < warpSize; ++lane) {
-      if (lane != self && meeting.has(lane))
-        total = Op{}(total, reuseBytes<T>(meeting.values[lane]));
+      if (lane != self && meeting.has(lane)) total = Op{}(total, bitCast<T>(meeting.values[lane]));
     }
-    return reuseBytes<std::uint64_t>(total);
+    return bitCast<std::uint64_t>(total);
   };
-  const WarpRequest request{mask, reuseBytes<std::uint64_t>(value), currentLane(), answer};
-  return reuseBytes<T>(Block::Uninterrupted()->meet(call, request));
+  const WarpRequest request{mask, bitCast<std::uint64_t>(value), currentLane(), answer};
+  return bitCast<T>(Block::Uninterrupted()->meet(call, request));
 }
 
 /// Plain C++ cannot see where a warp reconverges. The lanes that reach one line while the first of
@@ -93,10 +92,10 @@ inline unsigned activeMask(const Call& call) {
 
   // One step brings all lanes of a lock-step path here.
   self.gathering = true;
-  for (int patience = lockStep ? 1 : 32;;) {
+  for (int backoffCycles = lockStep ? 1 : 32;;) {
     block->yield(call);
     if (!self.gathering) return static_cast<unsigned>(self.answer);
-    if (--patience == 0 || std::none_of(warp.begin(), warp.end(), mayStillCome)) break;
+    if (--backoffCycles == 0 || std::none_of(warp.begin(), warp.end(), mayStillCome)) break;
   }
 
   unsigned lanes = block->scheduler().unstarved(self) & warp.lanesWhere([&](const Thread& mate) {

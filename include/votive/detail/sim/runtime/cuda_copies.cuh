@@ -70,8 +70,8 @@ inline cudaError_t copyRows(RuntimeCall call, Rows<char> to, Rows<const char> fr
     });
   };
   call.require(to.first != nullptr && from.first != nullptr)
-      .require(width <= lesser(to.pitch, from.pitch), cudaErrorInvalidPitchValue)
-      .require(height <= SIZE_MAX / greater(greater(to.pitch, from.pitch), 1))
+      .require(width <= minOf(to.pitch, from.pitch), cudaErrorInvalidPitchValue)
+      .require(height <= SIZE_MAX / maxOf(maxOf(to.pitch, from.pitch), 1))
       .attempt(cudaErrorInvalidValue, check)
       .needStream(stream)
       .attempt(cudaErrorUnknown, start);
@@ -83,7 +83,7 @@ template <class Byte, class T>
 Rows<Byte> within(RuntimeCall& call, const T& symbol, std::size_t bytes, std::size_t offset) {
   call.require(offset <= sizeof(T) && bytes <= sizeof(T) - offset);
   auto* first = const_cast<char*>(reinterpret_cast<const volatile char*>(&symbol));
-  return {first + lesser(offset, sizeof(T)), bytes, true, true};
+  return {first + minOf(offset, sizeof(T)), bytes, true, true};
 }
 
 }  // namespace detail::simulator

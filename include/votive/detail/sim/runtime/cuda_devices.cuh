@@ -87,7 +87,7 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* to, int device) {
     to->canMapHostMemory = from.mapsHostMemory;
     to->totalGlobalMem = from.globalBytes;
     to->totalConstMem = from.constantBytes;
-    to->sharedMemPerBlock = lesser(from.sharedBytesPerBlock, 48 << 10);
+    to->sharedMemPerBlock = minOf(from.sharedBytesPerBlock, 48 << 10);
     to->sharedMemPerBlockOptin = from.sharedBytesPerBlock;
     to->sharedMemPerMultiprocessor = from.sharedBytesPerMultiprocessor;
   };

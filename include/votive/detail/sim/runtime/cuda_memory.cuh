@@ -69,8 +69,7 @@ cudaError_t cudaMallocPitch(T** memory, std::size_t* pitch, std::size_t width, s
   const std::size_t padded = (width + kStep - 1) / kStep * kStep;
   simulator::RuntimeCall call(__func__);
   call.require(pitch != nullptr)
-      .require(padded >= width && height <= SIZE_MAX / greater(padded, 1),
-               cudaErrorMemoryAllocation);
+      .require(padded >= width && height <= SIZE_MAX / maxOf(padded, 1), cudaErrorMemoryAllocation);
   if (call == cudaSuccess) *pitch = padded;
   return allocate(call, memory, padded * height, MemoryKind::device);
 }

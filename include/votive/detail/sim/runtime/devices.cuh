@@ -111,7 +111,7 @@ inline DeviceProperties propertiesOf(const char* call, int device) {
 inline std::size_t freeDeviceBytes(const char* call) {
   const int device = workingDevice(call);
   const std::size_t total = simulatedDevice(call, device).globalBytes;
-  return total - lesser(total, simulator::Heap::instance().bytesOn(device));
+  return total - minOf(total, simulator::Heap::instance().bytesOn(device));
 }
 
 inline void drainDevice() noexcept { simulator::Queues::instance().drain(simulator::chosenDevice); }
