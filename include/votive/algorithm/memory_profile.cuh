@@ -1,32 +1,11 @@
 // Measures whether memory that the CPU shares with the device beats copying.
 #pragma once
 
-#include <algorithm>
-#include <chrono>
 #include <optional>
-#include <string>
-#include <vector>
-#include <votive/core/grid_stride.cuh>
-#include <votive/detail/core/values.cuh>
-#include <votive/detail/dispatch/kernel_compiler.cuh>
-#include <votive/memory/array_view.cuh>
-#include <votive/runtime/launch.cuh>
+#include <votive/algorithm/access_pattern.cuh>
+#include <votive/detail/memory_profile/rounds.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-
-/// One round of a program's work on an array: the CPU writes it, kernels pass over it, and the CPU
-/// reads it.
-struct AccessPattern {
-  std::size_t bytes = std::size_t{16} << 20;
-
-  /// With `write` the CPU does not read and kernels only do; with `read` it does not write.
-  AccessType host = AccessType::readWrite;
-
-  int devicePasses = 1;
-
-  /// Kernels touch one word in this many.
-  std::size_t stride = 1;
-};
 
 /// The median time of a round.
 struct MemoryProfile {
@@ -34,83 +13,6 @@ struct MemoryProfile {
   std::optional<double> sharedSeconds;        ///< none if the device cannot share
   AccessType recommended = AccessType::none;  ///< the type of the faster; `none` in a tie
 };
-
-namespace detail {
-inline namespace VOTIVE_DETAIL_ARCHITECTURES {
-
-inline constexpr const char* kProfileMemory = "votive::profileMemory";
-
-template <class T, class Round>
-double medianSeconds(std::size_t count, AccessType access, Round& round, int rounds) {
-  const ArrayView<T> view(count, access);
-  std::vector<double> seconds;
-  for (int i = 0; i <= rounds; ++i) {
-    const auto start = std::chrono::steady_clock::now();
-    round(view);
-    waitForDevice(kProfileMemory);
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    if (i != 0) seconds.push_back(time.count());  // the first loads kernels and touches pages
-  }
-  std::sort(seconds.begin(), seconds.end());
-  return seconds[seconds.size() / 2];
-}
-
-/// Templates, so that several files may include them.
-template <class Word>
-__global__ void incrementWords(Span<Word> words, std::size_t stride, std::size_t touched) {
-  for (auto [i, active] : gridStride(touched)) {
-    if (active) ++words[i * stride];
-  }
-}
-
-template <class Word>
-__global__ void findWord(Span<const Word> words, std::size_t stride, std::size_t touched,
-                         Word wanted, bool* found) {
-  for (auto [i, active] : gridStride(touched)) {
-    if (active && words[i * stride] == wanted) *found = true;
-  }
-}
-
-template <class Word>
-class PatternRound {
- public:
-  explicit PatternRound(const AccessPattern& pattern) : pattern_(pattern) {}
-
-  void operator()(const ArrayView<Word>& view) {
-    if (pattern_.host != AccessType::read) {
-      const Span<Word> words = view.hostWrite();
-      std::fill(words.begin(), words.end(), Word{1});
-    }
-
-    const std::size_t touched = ((view.size() - 1) / pattern_.stride) + 1;
-    const LaunchConfig config{minOf(ceilDiv(touched, 256), kSimulated ? 1 : 1 << 20), 256};
-    for (int pass = 0; pass < pattern_.devicePasses; ++pass) {
-      if (pattern_.host == AccessType::write) {
-        launch(config, findWord<Word>, view.deviceRead(), pattern_.stride, touched, Word{0},
-               found_.data());
-      } else {
-        launch(config, incrementWords<Word>, view.deviceReadWrite(), pattern_.stride, touched);
-      }
-    }
-
-    if (pattern_.host != AccessType::write) {
-      Word sum = 0;
-      for (const Word word : view.hostRead()) sum += word;
-      sum_ = sum;
-    }
-  }
-
- private:
-  AccessPattern pattern_;
-
-  // Results, without which the compiler would drop the reads.
-  SmartArray<bool, CudaHostDeviceType::DEVICE> found_ =
-      SmartArray<bool, CudaHostDeviceType::DEVICE>(1);
-  volatile Word sum_ = 0;
-};
-
-}  // namespace VOTIVE_DETAIL_ARCHITECTURES
-}  // namespace detail
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 

@@ -2,12 +2,12 @@
 
 #include <votive/core/span.cuh>
 #include <votive/detail/block/ballot_election.cuh>
+#include <votive/detail/block/context.cuh>
 #include <votive/detail/block/single_winner_election.cuh>
 #include <votive/detail/block/table.cuh>
 #include <votive/detail/core/keys.cuh>
 #include <votive/detail/core/section_result.cuh>
 #include <votive/detail/core/values.cuh>
-#include <votive/detail/group/block_context.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -152,7 +152,7 @@ class BlockAtomics {
   }
 
  private:
-  using Block = detail::Block<static_cast<unsigned>(MaxThreads), sizeof(TempStorage)>;
+  using Block = detail::BlockContext<static_cast<unsigned>(MaxThreads), sizeof(TempStorage)>;
   using Algorithms =
       detail::stl::conditional_t<Vote == Election::ballot, detail::BallotElection<Block>,
                                  detail::SingleWinnerElection<Block>>;

@@ -63,11 +63,11 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
 
     const State now = this->state();
     this->changeTogether(now.hasThreshold != 0 ? contends : active,
-                         [&](const detail::BlockCrew& crew, State& state) {
-                           merge(crew, state, value, crew.count());
-                           crew.sync();
+                         [&](const detail::Requests<detail::BlockGroup>& group, State& state) {
+                           merge(group, state, value, group.count());
+                           group.sync();
                            state.hasThreshold = state.size == Capacity ? 1 : 0;
-                           if (crew.rank() == 0 && state.size == Capacity)
+                           if (group.rank() == 0 && state.size == Capacity)
                              threshold_.set(0, this->items().get(0));
                            return true;
                          });
@@ -115,32 +115,32 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
 
   VOTIVE_DEVICE Compare comparison() const { return detail::bitCast<Compare>(compare_); }
 
-  template <class Crew>
-  VOTIVE_DEVICE bool insert(const Crew& crew, State& state, const T& value) {
-    const unsigned grants = detail::minOf(crew.count(), kCapacity - state.size);
-    merge(crew, state, value, grants);
-    return crew.place() < grants;
+  template <class Group>
+  VOTIVE_DEVICE bool insert(const Group& group, State& state, const T& value) {
+    const unsigned grants = detail::minOf(group.count(), kCapacity - state.size);
+    merge(group, state, value, grants);
+    return group.place() < grants;
   }
 
-  template <class Crew>
-  VOTIVE_DEVICE bool remove(const Crew& crew, State& state, T& value) {
+  template <class Group>
+  VOTIVE_DEVICE bool remove(const Group& group, State& state, T& value) {
     state.hasThreshold = 0;
-    return detail::shrinkBy(crew, state.size, [&](unsigned position) {
+    return detail::shrinkBy(group, state.size, [&](unsigned position) {
       detail::overwrite(value, this->items().get(position));
     });
   }
 
   /// Merges the values of the first `count` places. Those that find it full drop the worst.
-  template <class Crew>
-  VOTIVE_DEVICE void merge(const Crew& crew, State& state, const T& value, unsigned count) {
+  template <class Group>
+  VOTIVE_DEVICE void merge(const Group& group, State& state, const T& value, unsigned count) {
     Compare compare = comparison();
     VOTIVE_UNROLL(1)
     for (unsigned first = 0; first < count;) {
       const unsigned room = kCapacity - state.size;
       const unsigned most = room != 0 ? detail::minOf(room, Merge::kBatch) : Merge::kBatch;
       const unsigned batch = detail::minOf(count - first, most);
-      if (first != 0) crew.sync();  // the last merge is done with the scratch
-      merge_.run(crew, this->items(), state.size, value, crew.place() - first, batch, compare);
+      if (first != 0) group.sync();  // the last merge is done with the scratch
+      merge_.run(group, this->items(), state.size, value, group.place() - first, batch, compare);
       state.size += detail::minOf(batch, room);
       first += batch;
     }
@@ -149,20 +149,21 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
   /// `drops` takes the number of better values, and the value.
   template <class Drops>
   VOTIVE_DEVICE unsigned dropWhere(Drops drops) {
-    return this->changeTogether(false, [&](const detail::BlockCrew& crew, State& state) {
-      const unsigned size = state.size;
-      state = {};
-      for (unsigned first = 0; first < size; first += crew.threads()) {
-        const unsigned i = first + crew.rank();
-        const bool exists = i < size;
-        const T value = exists ? this->items().get(i) : detail::zeroBytes<T>();
-        const bool stays = exists && !drops(size - 1 - i, value);
-        crew.sync();  // frees the counts for another roll call
-        detail::growBy(crew.recount(stays), state.size, kCapacity,
-                       [&](unsigned position) { this->items().set(position, value); });
-      }
-      return size - state.size;
-    });
+    return this->changeTogether(
+        false, [&](const detail::Requests<detail::BlockGroup>& group, State& state) {
+          const unsigned size = state.size;
+          state = {};
+          for (unsigned first = 0; first < size; first += group.threads()) {
+            const unsigned i = first + group.rank();
+            const bool exists = i < size;
+            const T value = exists ? this->items().get(i) : detail::zeroBytes<T>();
+            const bool stays = exists && !drops(size - 1 - i, value);
+            group.sync();  // frees the counts for another scan
+            detail::growBy(this->requestsOf(stays), state.size, kCapacity,
+                           [&](unsigned position) { this->items().set(position, value); });
+          }
+          return size - state.size;
+        });
   }
 
   // A copy, because it is read before any barrier, when a tryPush may be moving the values.

@@ -32,18 +32,18 @@ class BlockQueue
     return slot < BlockQueue::kCapacity ? slot : slot - BlockQueue::kCapacity;
   }
 
-  template <class Crew>
-  VOTIVE_DEVICE bool insert(const Crew& crew, State& state, const T& value) {
-    return detail::growBy(crew, state.size, Capacity, [&](unsigned offset) {
+  template <class Group>
+  VOTIVE_DEVICE bool insert(const Group& group, State& state, const T& value) {
+    return detail::growBy(group, state.size, Capacity, [&](unsigned offset) {
       this->items().set(slotAt(state, offset), value);
     });
   }
 
-  template <class Crew>
-  VOTIVE_DEVICE bool remove(const Crew& crew, State& state, T& value) {
-    const unsigned grants = detail::minOf(crew.count(), state.size);
-    const bool granted = crew.place() < grants;
-    if (granted) detail::overwrite(value, this->items().get(slotAt(state, crew.place())));
+  template <class Group>
+  VOTIVE_DEVICE bool remove(const Group& group, State& state, T& value) {
+    const unsigned grants = detail::minOf(group.count(), state.size);
+    const bool granted = group.place() < grants;
+    if (granted) detail::overwrite(value, this->items().get(slotAt(state, group.place())));
     state = {state.size - grants, slotAt(state, grants)};
     return granted;
   }

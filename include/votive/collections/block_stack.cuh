@@ -24,15 +24,15 @@ class BlockStack
   using State = detail::StackState;
   friend detail::Container<BlockStack, T, Capacity, State>;
 
-  template <class Crew>
-  VOTIVE_DEVICE bool insert(const Crew& crew, State& state, const T& value) {
-    return detail::growBy(crew, state.size, Capacity,
+  template <class Group>
+  VOTIVE_DEVICE bool insert(const Group& group, State& state, const T& value) {
+    return detail::growBy(group, state.size, Capacity,
                           [&](unsigned position) { this->items().set(position, value); });
   }
 
-  template <class Crew>
-  VOTIVE_DEVICE bool remove(const Crew& crew, State& state, T& value) {
-    return detail::shrinkBy(crew, state.size, [&](unsigned position) {
+  template <class Group>
+  VOTIVE_DEVICE bool remove(const Group& group, State& state, T& value) {
+    return detail::shrinkBy(group, state.size, [&](unsigned position) {
       detail::overwrite(value, this->items().get(position));
     });
   }

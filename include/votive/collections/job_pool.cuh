@@ -53,15 +53,16 @@ class JobPool : public detail::SharedObject {
   [[nodiscard]] VOTIVE_DEVICE bool trySpawn(const Job& job) {
     expectInitialised();
     const unsigned capacity = capacity_;
-    return detail::changeUnderLock(lock_, size_, [&](const detail::LaneCrew& crew, unsigned& size) {
-      return detail::growBy(crew, size, capacity, [&](unsigned position) {
-        if (position < Capacity) {
-          jobs_.set(position, job);
-        } else {
-          detail::overwrite(overflow_[position - Capacity], job);
-        }
-      });
-    });
+    return detail::changeUnderLock(
+        lock_, size_, [&](const detail::Requests<detail::CoalescedGroup>& group, unsigned& size) {
+          return detail::growBy(group, size, capacity, [&](unsigned position) {
+            if (position < Capacity) {
+              jobs_.set(position, job);
+            } else {
+              detail::overwrite(overflow_[position - Capacity], job);
+            }
+          });
+        });
   }
 
   /// As trySpawn, but a full pool stops the kernel with a message, in every build.
@@ -136,12 +137,13 @@ class JobPool : public detail::SharedObject {
 
   VOTIVE_DEVICE bool tryTake(Job& job) {
     if (detail::peek(size_) == 0) return false;
-    return detail::changeUnderLock(lock_, size_, [&](const detail::LaneCrew& crew, unsigned& size) {
-      return detail::shrinkBy(crew, size, [&](unsigned position) {
-        detail::overwrite(
-            job, position < Capacity ? jobs_.get(position) : overflow_[position - Capacity]);
-      });
-    });
+    return detail::changeUnderLock(
+        lock_, size_, [&](const detail::Requests<detail::CoalescedGroup>& group, unsigned& size) {
+          return detail::shrinkBy(group, size, [&](unsigned position) {
+            detail::overwrite(
+                job, position < Capacity ? jobs_.get(position) : overflow_[position - Capacity]);
+          });
+        });
   }
 
   /// The whole warp calls, having found the pool empty since its last job. So no job is left once

@@ -87,7 +87,8 @@ class TileLoader {
     expectUsable(view);
     detail::collectiveBarrier();
     if (!view.empty())
-      detail::WindowLoad<Layout, Border>::start(window_, view, origin, border, crew());
+      detail::WindowLoad<Layout, Border>::start(window_, view, origin, border,
+                                                detail::BlockGroup());
     detail::commitCopies();
   }
 
@@ -116,15 +117,11 @@ class TileLoader {
   VOTIVE_DEVICE void store(PitchedSpan<T, Rank> view, Point<Rank> origin) const {
     expectUsable(view);
     detail::collectiveBarrier();
-    detail::storeTile<Layout>(window_, view, origin, crew());
+    detail::storeTile<Layout>(window_, view, origin, detail::BlockGroup());
     detail::collectiveBarrier();
   }
 
  private:
-  VOTIVE_DEVICE static detail::Crew crew() {
-    return {detail::threadRank(), detail::blockThreads()};
-  }
-
   VOTIVE_DEVICE static void expectUsable(PitchedSpan<const T, Rank> view) {
     const auto [x, y, z] = view.extents();
     const long long least = detail::minOf(x, detail::minOf(y, z));

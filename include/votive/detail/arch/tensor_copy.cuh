@@ -31,9 +31,15 @@ struct TensorShape {
   unsigned box[3];
 };
 
-/// A TensorShape as the hardware takes it. The simulator takes it as it is, and less aligned, since
-/// g++ prints a note for every parameter that is aligned to 64 bytes.
-union alignas(kSimulated ? 8 : 64) TensorMap {
+#if defined(VOTIVE_SIMULATOR)
+// g++ prints a note for every parameter that is aligned to 64 bytes.
+inline constexpr std::size_t kTensorMapAlignment = 8;
+#else
+inline constexpr std::size_t kTensorMapAlignment = 64;
+#endif
+
+/// A TensorShape as the hardware takes it. The simulator takes it as it is.
+union alignas(kTensorMapAlignment) TensorMap {
   unsigned long long opaque[16];
   TensorShape shape;
 };

@@ -28,10 +28,9 @@ struct BallotElection : StepsAsSections<Block, BallotElection<Block>> {
   template <class Key, class Section>
   VOTIVE_DEVICE static void criticalByKey(const Block& block, Key key, Section& section,
                                           bool active) {
-    takeTurnsByKey(block, hashKey(key), active, section, [&](bool waiting) {
-      const int place = placeAmong(block, lanesWithKey(key, waiting));
-      takeWarpTurns(block.warps(), block.warp(), [&] { runByPlace(place, section); });
-    });
+    if (serveRareKeys(block, hashKey(key), active, section)) return;
+    const int place = placeAmong(block, lanesWithKey(key, active));
+    takeWarpTurns(block.warps(), block.warp(), [&] { runByPlace(place, section); });
   }
 
   template <class Section>
@@ -65,16 +64,13 @@ struct BallotElection : StepsAsSections<Block, BallotElection<Block>> {
   template <class T, class Key, class Op>
   VOTIVE_DEVICE static void combineByKey(const Block& block, T* element, Key key, const T& value,
                                          Op& op, bool active) {
-    const auto commit = [&](const T& operand) {
-      changeElement(block, *element, [&](T& state) { applyStep(state, operand, op); });
-    };
-    auto section = [&] { commit(value); };
-    takeTurnsByKey(block, hashKey(key), active, section, [&](bool waiting) {
-      const LaneMask peers = lanesWithKey(key, waiting);
-      const T total = combineInLaneOrder(block, peers, value, op);
-      takeWarpTurns(block.warps(), block.warp(), [&] {
-        if (block.leads(peers)) commit(total);
-      });
+    auto section = [&] { stepElement<false>(block, *element, value, op, *element); };
+    if (serveRareKeys(block, hashKey(key), active, section)) return;
+
+    const LaneMask peers = lanesWithKey(key, active);
+    const T total = combineInLaneOrder(block, peers, value, op);
+    takeWarpTurns(block.warps(), block.warp(), [&] {
+      if (block.leads(peers)) stepElement<false>(block, *element, total, op, *element);
     });
   }
 };

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <votive/detail/arch/shared_memory.cuh>
+#include <votive/detail/block/context.cuh>
 #include <votive/detail/core/keys.cuh>
-#include <votive/detail/group/block_context.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <votive/detail/arch/shared_memory.cuh>
+#include <votive/detail/block/context.cuh>
 #include <votive/detail/core/keys.cuh>
-#include <votive/detail/group/block_context.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -76,32 +76,33 @@ class KeyChains {
 };
 
 /// While keys are rare, runs the sections in rounds: the first of every key, then the second.
-/// Common keys would take too many rounds. If there are any, every thread instead calls
-/// `crowd(waiting)`, which must serve the waiting threads and end with a barrier.
-template <class Block, class Section, class Crowd>
-VOTIVE_DEVICE void takeTurnsByKey(const Block& block, unsigned hash, bool active, Section& section,
-                                  Crowd crowd) {
+/// Common keys would take too many rounds. If there are any, it returns false to every thread, and
+/// leaves `waiting` set on those whose section has not run. The caller then serves them, and ends
+/// with a barrier.
+template <class Block, class Section>
+VOTIVE_DEVICE bool serveRareKeys(const Block& block, unsigned hash, bool& waiting,
+                                 Section& section) {
+  const bool active = waiting;
   KeyChains<Block> chains(block, hash);
   if (active) chains.clear();
   collectiveBarrier();
   const unsigned repeats = syncBlockCount(active && chains.join());
 
-  // A crowd goes warp by warp, so the more warps there are, the longer rounds stay ahead: up to 3
+  // Common keys go warp by warp, so the more warps there are, the longer rounds stay ahead: up to 3
   // in 8 threads repeating a key with 8 warps, and 3 in 4 with 32.
-  bool waiting = active;
   if (warpUniform(64 * repeats <= (16 + block.warps()) * block.threads())) {
     int place = !active ? -1 : repeats == 0 ? 0 : chains.place();
     if (place == 0) section();
     waiting = place > 0;
     if (!warpUniform(syncBlockAny(place == KeyChains<Block>::kLongestChain))) {
-      if (warpUniform(repeats == 0)) return;
+      if (warpUniform(repeats == 0)) return true;
       do {
         if (--place == 0) section();
       } while (warpUniform(syncBlockAny(place > 0)));
-      return;
+      return true;
     }
   }
-  crowd(waiting);
+  return false;
 }
 
 }  // namespace detail

@@ -3,8 +3,8 @@
 // wait, which costs far fewer instructions than a tree of shuffles in each.
 #pragma once
 
+#include <votive/detail/block/context.cuh>
 #include <votive/detail/core/values.cuh>
-#include <votive/detail/group/block_context.cuh>
 #include <votive/detail/group/peers.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -2,9 +2,9 @@
 // all to a state that it keeps in registers.
 #pragma once
 
+#include <votive/detail/block/context.cuh>
 #include <votive/detail/core/values.cuh>
 #include <votive/detail/group/ballot_scan.cuh>
-#include <votive/detail/group/block_context.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -13,7 +13,7 @@ namespace detail {
 template <class Block, class T, class Input, bool Fetch>
 class StagedFold {
   using Slot = Bits<Fetch ? maxOf(sizeof(T), sizeof(Input)) : sizeof(Input)>;
-  using Counts = typename BallotScan<Block>::Counts;
+  using Counts = typename BallotScan<Block::kMaxWarps>::Counts;
 
   // The loads of a batch run ahead of the chain of steps, which is all that is left to wait for.
   static constexpr unsigned kBatch = 32;
@@ -35,16 +35,16 @@ class StagedFold {
   VOTIVE_DEVICE static void run(const Block& block, T& target, const Input& input, Step& step,
                                 bool active, T& before) {
     auto& scratch = block.template scratch<Layout>();
-    const auto roll = BallotScan<Block>::take(block, scratch.counts, active, kWarpLanes);
-    const unsigned place = roll.inEarlierWarps + countBits(ballot(active) & block.earlierLanes());
+    const auto scan = BallotScan<Block::kMaxWarps>::take(block, scratch.counts, active, kWarpLanes);
+    const unsigned place = scan.inEarlierWarps + countBits(ballot(active) & block.earlierLanes());
 
     VOTIVE_UNROLL(1)
-    for (unsigned first = 0; first < roll.total; first += kSlots) {
+    for (unsigned first = 0; first < scan.total; first += kSlots) {
       const bool inPass = active && place - first < kSlots;
       if (inPass) scratch.slots[place - first] = bitCast<Slot>(input);
       collectiveBarrier();
 
-      if (block.rank() == 0) fold(scratch.slots, minOf(roll.total - first, kSlots), target, step);
+      if (block.rank() == 0) fold(scratch.slots, minOf(scan.total - first, kSlots), target, step);
       collectiveBarrier();
 
       if constexpr (Fetch) {

@@ -1,8 +1,8 @@
 // Every update and combine, expressed through an election's critical sections.
 #pragma once
 
+#include <votive/detail/block/context.cuh>
 #include <votive/detail/block/table.cuh>
-#include <votive/detail/group/block_context.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -12,16 +12,14 @@ struct StepsAsSections {
   template <bool Fetch, class T, class Input, class Step>
   VOTIVE_DEVICE static void update(const Block& block, T& target, const Input& input, Step& step,
                                    bool active, T& before) {
-    auto section = [&] { runStep<Fetch>(target, input, step, before); };
+    auto section = [&] { fetchAndStep<Fetch>(target, input, step, before); };
     Election::critical(block, section, active);
   }
 
   template <bool Fetch, class T, class Key, class Input, class Step>
   VOTIVE_DEVICE static void updateByKey(const Block& block, T* element, Key key, const Input& input,
                                         Step& step, bool active, T& before) {
-    auto section = [&] {
-      changeElement(block, *element, [&](T& state) { runStep<Fetch>(state, input, step, before); });
-    };
+    auto section = [&] { stepElement<Fetch>(block, *element, input, step, before); };
     Election::criticalByKey(block, key, section, active);
   }
 
@@ -34,14 +32,6 @@ struct StepsAsSections {
   VOTIVE_DEVICE static void combineByKey(const Block& block, T* element, Key key, T value, Op& op,
                                          bool active) {
     updateByKey<false>(block, element, key, value, op, active, value);
-  }
-
- private:
-  template <bool Fetch, class T, class Input, class Step>
-  VOTIVE_DEVICE static void runStep(T& target, const Input& input, Step& step,
-                                    [[maybe_unused]] T& before) {
-    if constexpr (Fetch) overwrite(before, target);
-    applyStep(target, input, step);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <votive/detail/core/checks.cuh>
 #include <votive/detail/core/keys.cuh>
 #include <votive/detail/core/values.cuh>
+#include <votive/detail/group/lane.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -26,31 +27,40 @@ VOTIVE_DEVICE ElementOf<Table>& elementAt(Table& table, Key key) {
   }
 }
 
-/// Calls `change(state)` on an element that this thread has to itself, or on a copy that goes back.
+/// `state = step(state, input)`. With `Fetch`, `before` gets the state that the step met.
+template <bool Fetch, class T, class Input, class Step>
+VOTIVE_DEVICE void fetchAndStep(T& state, const Input& input, Step& step,
+                                [[maybe_unused]] T& before) {
+  if constexpr (Fetch) overwrite(before, state);
+  applyStep(state, input, step);
+}
+
+/// The same on an element of a table that this thread has to itself.
 ///
 /// The first halves of 32-byte elements all lie in the same half of the banks of shared memory, and
 /// the second halves in the other. So odd lanes take the second half first, which cuts the
 /// conflicts.
-template <class Block, class T, class Change>
-VOTIVE_DEVICE void changeElement(const Block& block, T& element, Change change) {
+template <bool Fetch, class T, class Input, class Step>
+VOTIVE_DEVICE void stepElement(const Lane& self, T& element, const Input& input, Step& step,
+                               T& before) {
   if constexpr (sizeof(T) == 2 * kVectorBytes && alignof(T) >= kVectorBytes) {
     using Half = Bits<kVectorBytes>;
     struct Halves {
       Half first, second;
     };
-    const unsigned odd = block.lane() % 2;
+    const unsigned odd = self.lane() % 2;
     const auto swapIfOdd = [odd](Halves halves) {
       return odd != 0 ? Halves{halves.second, halves.first} : halves;
     };
 
     Half* memory = reinterpret_cast<Half*>(__builtin_addressof(element));
     auto state = bitCast<T>(swapIfOdd({memory[odd], memory[odd ^ 1U]}));
-    change(state);
+    fetchAndStep<Fetch>(state, input, step, before);
     const Halves changed = swapIfOdd(bitCast<Halves>(state));
     memory[odd] = changed.first;
     memory[odd ^ 1U] = changed.second;
   } else {
-    change(element);
+    fetchAndStep<Fetch>(element, input, step, before);
   }
 }
 

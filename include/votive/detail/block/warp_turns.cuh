@@ -1,8 +1,8 @@
 // Any section, in rank order: the warps that have work take turns, and so do the lanes in each.
 #pragma once
 
+#include <votive/detail/block/context.cuh>
 #include <votive/detail/group/ballot_scan.cuh>
-#include <votive/detail/group/block_context.cuh>
 #include <votive/detail/group/peers.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -25,8 +25,8 @@ VOTIVE_DEVICE void runInRankOrder(const Block& block, Section& section, bool act
   const int place = placeAmong(block, active ? voters : 0);
   const bool crowded = countBits(voters) > kWarpLanes / 2;
 
-  auto& counts = block.template scratch<typename BallotScan<Block>::Counts>();
-  const auto busyWarps = BallotScan<Block>::take(block, counts, active && place == 0, 1);
+  auto& counts = block.template scratch<typename BallotScan<Block::kMaxWarps>::Counts>();
+  const auto busyWarps = BallotScan<Block::kMaxWarps>::take(block, counts, active && place == 0, 1);
   takeWarpTurns(busyWarps.total, voters != 0 ? busyWarps.inEarlierWarps : busyWarps.total, [&] {
     if (crowded) {
       runAllPlaces(place, section);

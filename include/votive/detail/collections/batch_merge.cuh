@@ -42,22 +42,22 @@ class BatchMerge {
   static constexpr auto kBatch = static_cast<unsigned>(
       minOf(minOf(maxOf(Capacity, kRun), kMostInAnyBatch), maxOf(kStagedBytes / sizeof(T), 1)));
 
-  /// The whole crew calls. The threads whose `place` is under `count`, from 1 to kBatch, bring a
+  /// The whole group calls. The threads whose `place` is under `count`, from 1 to kBatch, bring a
   /// value. Either all fit beside the `size` old ones, or the array is full and the lowest `count`
-  /// of old and new drop out. The result is there after the crew's next sync, which also frees
+  /// of old and new drop out. The result is there after the group's next sync, which also frees
   /// the scratch.
-  template <class Crew, class Compare>
-  VOTIVE_DEVICE void run(const Crew& crew, Slots<T, Capacity>& items, unsigned size, const T& value,
-                         unsigned place, unsigned count, Compare& compare) {
-    if constexpr (Crew::kMaxThreads > kWarpLanes) {
-      if (minOf(size + count, Capacity) <= minOf(crew.threads(), kWarpLanes)) {
+  template <class Group, class Compare>
+  VOTIVE_DEVICE void run(const Group& group, Slots<T, Capacity>& items, unsigned size,
+                         const T& value, unsigned place, unsigned count, Compare& compare) {
+    if constexpr (Group::kMaxThreads > kWarpLanes) {
+      if (minOf(size + count, Capacity) <= minOf(group.threads(), kWarpLanes)) {
         if (place < count) staged_.set(place, value);
-        crew.sync();
-        if (crew.rank() < kWarpLanes) insertInWarp(crew.rank(), items, size, count, compare);
+        group.sync();
+        if (group.rank() < kWarpLanes) insertInWarp(group.rank(), items, size, count, compare);
         return;
       }
     }
-    merge(crew, items, size, value, place, count, compare);
+    merge(group, items, size, value, place, count, compare);
   }
 
  private:
@@ -80,17 +80,17 @@ class BatchMerge {
     if (lane < size) items.set(lane, own);
   }
 
-  template <class Crew, class Compare>
-  VOTIVE_DEVICE void merge(const Crew& crew, Slots<T, Capacity>& items, unsigned size,
+  template <class Group, class Compare>
+  VOTIVE_DEVICE void merge(const Group& group, Slots<T, Capacity>& items, unsigned size,
                            const T& value, unsigned place, unsigned count, Compare& compare) {
     const bool brings = place < count;
-    const unsigned newBelow = sortBatch(crew, value, place, count, compare);
+    const unsigned newBelow = sortBatch(group, value, place, count, compare);
     unsigned oldBelow = 0;
     if (brings) {
       oldBelow = countLeading(size, [&](unsigned i) { return compare(items.get(i), value); });
       gaps_[newBelow] = (oldBelow * kMostInAnyBatch) + place;
     }
-    crew.sync();
+    group.sync();
 
     // Checked in every build, since two values in one position would lose one of them.
     if (brings && (gaps_[newBelow] % kMostInAnyBatch != place ||
@@ -100,7 +100,7 @@ class BatchMerge {
     }
 
     const unsigned dropped = size == Capacity ? count : 0;
-    moveOld(crew, items, size, count, dropped);
+    moveOld(group, items, size, count, dropped);
     const unsigned position = oldBelow + newBelow - dropped;
     if (brings && position < Capacity) items.set(position, value);
   }
@@ -113,16 +113,16 @@ class BatchMerge {
 
   /// Returns the number of new values below this thread's. It compares with all of its own run, and
   /// searches the other runs once they are sorted.
-  template <class Crew, class Compare>
-  VOTIVE_DEVICE unsigned sortBatch(const Crew& crew, const T& value, unsigned place, unsigned count,
-                                   Compare& compare) {
+  template <class Group, class Compare>
+  VOTIVE_DEVICE unsigned sortBatch(const Group& group, const T& value, unsigned place,
+                                   unsigned count, Compare& compare) {
     const bool brings = place < count;
     const auto earlierIsBelow = [&](unsigned i) -> bool { return compare(staged_.get(i), value); };
     const auto laterIsBelow = [&](unsigned i) { return !compare(value, staged_.get(i)); };
     const unsigned runStart = place - (place % kRun);
     const unsigned runEnd = minOf(runStart + kRun, count);
     if (brings) staged_.set(place, value);
-    crew.sync();
+    group.sync();
 
     unsigned total = 0;
     if (brings) {
@@ -131,11 +131,11 @@ class BatchMerge {
       VOTIVE_UNROLL(4)
       for (unsigned i = place + 1; i < runEnd; ++i) total += laterIsBelow(i) ? 1U : 0U;
     }
-    if (minOf(kBatch, Crew::kMaxThreads) <= kRun || count <= kRun) return total;
+    if (minOf(kBatch, Group::kMaxThreads) <= kRun || count <= kRun) return total;
 
-    crew.sync();
+    group.sync();
     if (brings) staged_.set(runStart + total, value);
-    crew.sync();
+    group.sync();
     if (!brings) return 0;
     VOTIVE_UNROLL(1)
     for (unsigned run = 0; run < runStart; run += kRun) {
@@ -151,14 +151,14 @@ class BatchMerge {
 
   /// Values move up if none is dropped, and else down. The trips start at the end that they move
   /// to, so that a trip overwrites only what has been read.
-  template <class Crew>
-  VOTIVE_DEVICE void moveOld(const Crew& crew, Slots<T, Capacity>& items, unsigned size,
+  template <class Group>
+  VOTIVE_DEVICE void moveOld(const Group& group, Slots<T, Capacity>& items, unsigned size,
                              unsigned count, unsigned dropped) {
     const unsigned moving = minOf(dropped != 0 ? gap(count - 1) : size - gap(0), size);
     VOTIVE_UNROLL(1)
-    for (unsigned moved = 0; moved < moving; moved += kMovesPerTrip * crew.threads()) {
+    for (unsigned moved = 0; moved < moving; moved += kMovesPerTrip * group.threads()) {
       const auto turn = [&](unsigned move) {
-        return moved + (move * crew.threads()) + crew.rank();
+        return moved + (move * group.threads()) + group.rank();
       };
       const auto source = [&](unsigned move) {
         return dropped != 0 ? turn(move) : size - 1 - turn(move);
@@ -173,7 +173,7 @@ class BatchMerge {
       for (unsigned move = 0; move < kMovesPerTrip; ++move) {
         if (turn(move) < moving) held[move] = items.bits(source(move));
       }
-      crew.sync();
+      group.sync();
       VOTIVE_UNROLL(kMovesPerTrip)
       for (unsigned move = 0; move < kMovesPerTrip; ++move) {
         const unsigned position = source(move) + newBelow[move] - dropped;

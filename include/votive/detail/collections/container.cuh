@@ -7,8 +7,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// `Derived` has `insert(crew, state, value)` and `remove(crew, state, value)`, which tell whether
-/// this thread's request was granted. `State` has a `size`, and is empty as zero bytes.
+/// `Derived` has `insert(group, state, value)` and `remove(group, state, value)`, which tell
+/// whether this thread's request was granted. `State` has a `size`, and is empty as zero bytes.
 ///
 /// Every thread of the block makes a collective call, and those with nothing to do pass
 /// `active = false`. The result is that of the active threads going in rank order. It comes after
@@ -39,15 +39,15 @@ class Container : public SharedObject {
 
   /// Collective. False for a thread that is inactive or finds no room.
   VOTIVE_DEVICE bool push(const T& value, bool active = true) {
-    return changeTogether(active, [&](const BlockCrew& crew, State& copy) {
-      return derived().insert(crew, copy, value);
+    return changeTogether(active, [&](const Requests<BlockGroup>& group, State& copy) {
+      return derived().insert(group, copy, value);
     });
   }
 
   /// Collective. False, with `value` untouched, for a thread that is inactive or finds nothing.
   VOTIVE_DEVICE bool pop(T& value, bool active = true) {
-    return changeTogether(active, [&](const BlockCrew& crew, State& copy) {
-      return derived().remove(crew, copy, value);
+    return changeTogether(active, [&](const Requests<BlockGroup>& group, State& copy) {
+      return derived().remove(group, copy, value);
     });
   }
 
@@ -55,8 +55,8 @@ class Container : public SharedObject {
   VOTIVE_DEVICE bool tryPush(const T& value) {
     State& shared = states_[current()];
     if (peek(shared).size == Capacity) return false;
-    return changeUnderLock(lock_, shared, [&](const LaneCrew& crew, State& copy) {
-      return derived().insert(crew, copy, value);
+    return changeUnderLock(lock_, shared, [&](const Requests<CoalescedGroup>& group, State& copy) {
+      return derived().insert(group, copy, value);
     });
   }
 
@@ -64,8 +64,8 @@ class Container : public SharedObject {
   VOTIVE_DEVICE bool tryPop(T& value) {
     State& shared = states_[current()];
     if (peek(shared).size == 0) return false;  // so threads that poll do not crowd the lock
-    return changeUnderLock(lock_, shared, [&](const LaneCrew& crew, State& copy) {
-      return derived().remove(crew, copy, value);
+    return changeUnderLock(lock_, shared, [&](const Requests<CoalescedGroup>& group, State& copy) {
+      return derived().remove(group, copy, value);
     });
   }
 
@@ -80,19 +80,24 @@ class Container : public SharedObject {
 
   VOTIVE_DEVICE State state() const { return peek(states_[current()]); }
 
+  /// Collective. Passes one barrier, and needs one since the last such call.
+  VOTIVE_DEVICE Requests<BlockGroup> requestsOf(bool active) {
+    return numberRequests(counts_, active);
+  }
+
   /// As changeUnderLock, for the whole block. Passes two barriers: the new state goes beside the
   /// old one, because other threads may still be reading that.
   template <class Change>
   VOTIVE_DEVICE auto changeTogether(bool active, Change change) {
     const unsigned old = current();
-    const BlockCrew crew(counts_, active);
+    const auto group = requestsOf(active);
     State copy = states_[old];
-    const auto result = change(crew, copy);
-    if (crew.rank() == 0) {
+    const auto result = change(group, copy);
+    if (group.rank() == 0) {
       states_[old ^ 1] = copy;
       current_ = old ^ 1;
     }
-    crew.sync();
+    group.sync();
     return result;
   }
 
@@ -110,7 +115,7 @@ class Container : public SharedObject {
   unsigned current_;
   TicketLock lock_;
   State states_[2];
-  BlockCrew::Counts counts_;
+  RequestScan::Counts counts_;
   Slots<T, Capacity> items_;
 };
 

@@ -8,20 +8,6 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-VOTIVE_HOST_DEVICE constexpr std::size_t ceilDiv(std::size_t a, std::size_t b) {
-  return (a + b - 1) / b;
-}
-
-VOTIVE_HOST_DEVICE constexpr std::size_t roundUp(std::size_t value, std::size_t unit) {
-  return ceilDiv(value, unit) * unit;
-}
-
-VOTIVE_HOST_DEVICE constexpr unsigned ceilPowerOfTwo(std::size_t value) {
-  unsigned power = 1;
-  while (power < value) power *= 2;
-  return power;
-}
-
 template <class T>
 VOTIVE_DEVICE T zeroBytes() {
   return bitCast<T>(Bits<sizeof(T)>{});
@@ -46,6 +32,12 @@ VOTIVE_DEVICE void overwrite(T& target, NonDeduced<T> value) {
   } else {
     memcpy(static_cast<void*>(__builtin_addressof(target)), __builtin_addressof(value), sizeof(T));
   }
+}
+
+/// `state = step(state, input)`.
+template <class T, class Input, class Step>
+VOTIVE_DEVICE void applyStep(T& state, const Input& input, Step& step) {
+  overwrite(state, static_cast<T>(step(state, input)));
 }
 
 /// `value` with each of its 32-bit words passed through `move`.

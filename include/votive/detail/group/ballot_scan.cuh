@@ -1,25 +1,23 @@
 // Numbers the threads or warps that have work, in rank order and without gaps.
 #pragma once
 
-#include <votive/detail/arch/block.cuh>
-#include <votive/detail/arch/warp.cuh>
-#include <votive/detail/group/block_context.cuh>
+#include <votive/detail/group/block_group.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Block>
+template <unsigned MaxWarps>
 struct BallotScan {
   /// Lies in scratch, and is in use until the barrier after `take`.
   struct alignas(kVectorBytes) Counts {
-    unsigned ofWarp[Block::kMaxWarps];
+    unsigned ofWarp[MaxWarps];
   };
 
   unsigned total;           ///< the threads of the block that voted
   unsigned inEarlierWarps;  ///< those among them in warps before this one
 
   /// Every thread calls. Passes one barrier. No warp has more than `mostPerWarp` voters.
-  VOTIVE_DEVICE static BallotScan take(const Block& block, Counts& counts, bool vote,
+  VOTIVE_DEVICE static BallotScan take(const BlockGroup& block, Counts& counts, bool vote,
                                        unsigned mostPerWarp) {
     const unsigned inWarp = countBits(ballot(vote));
     if (block.lane() == 0) counts.ofWarp[block.warp()] = inWarp;

@@ -1,32 +1,34 @@
-// What the algorithms for divergent code work with: the lanes that arrived together.
+// The lanes of a warp that arrived together, which is what the algorithms for divergent code work
+// with.
 //
 // Before sm_70, a lane that leaves a loop is parked until its warp-mates leave too, and one side of
 // a branch runs to its end before the other starts. So every wait here is a loop that the whole
-// group stays in until its last lane is done, and no lane holds a lock while the group is split
-// by a wait.
+// group stays in until its last lane is done, and no lane holds a lock while the group is split by
+// a wait.
 #pragma once
 
 #include <votive/detail/arch/pause.cuh>
-#include <votive/detail/arch/warp.cuh>
+#include <votive/detail/group/lane.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-class CoalescedGroup {
+class CoalescedGroup : public Lane {
  public:
+  static constexpr unsigned kMaxThreads = kWarpLanes;
+
   /// `Site` is a type local to the caller.
   template <class Site>
   VOTIVE_DEVICE static CoalescedGroup gather() {
-    return CoalescedGroup(activeLanes<Site>());
+    return {activeLanes<Site>(), laneIndex()};
   }
 
   VOTIVE_DEVICE LaneMask members() const { return members_; }
-  VOTIVE_DEVICE unsigned lane() const { return lane_; }
-  VOTIVE_DEVICE LaneMask ownLane() const { return 1U << lane_; }
-  VOTIVE_DEVICE LaneMask earlierLanes() const { return ownLane() - 1; }
+  VOTIVE_DEVICE unsigned threads() const { return countBits(members_); }
+  VOTIVE_DEVICE unsigned rank() const { return countBits(members_ & earlierLanes()); }
 
-  /// Whether this lane is the lowest of `lanes`.
-  VOTIVE_DEVICE bool leads(LaneMask lanes) const { return (lanes & (0U - lanes)) == ownLane(); }
+  /// Those members that are among `lanes`, as this one is.
+  VOTIVE_DEVICE CoalescedGroup partition(LaneMask lanes) const { return {lanes, lane()}; }
 
   // Every member makes each of the calls below.
 
@@ -47,10 +49,9 @@ class CoalescedGroup {
   }
 
  private:
-  VOTIVE_DEVICE explicit CoalescedGroup(LaneMask members) : members_(members), lane_(laneIndex()) {}
+  VOTIVE_DEVICE CoalescedGroup(LaneMask members, unsigned lane) : Lane(lane), members_(members) {}
 
   LaneMask members_;
-  unsigned lane_;
 };
 
 }  // namespace detail

@@ -1,19 +1,18 @@
 // Ordered work within one warp. A lane's `peers` are the lanes that share its target, itself
-// included; a lane that takes no part has none. Groups work side by side, and every lane calls: all
-// of a Block's warp, or of a CoalescedGroup.
+// included; a lane that takes no part has none. Sets of peers work side by side, and every lane
+// calls: all of a BlockGroup's warp, or of a CoalescedGroup.
 #pragma once
 
 #include <votive/detail/arch/warp.cuh>
 #include <votive/detail/core/values.cuh>
-#include <votive/detail/group/block_context.cuh>
+#include <votive/detail/group/lane.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 /// The number of this lane's peers that go before it, or -1 if it has none.
-template <class Block>
-VOTIVE_DEVICE int placeAmong(const Block& block, LaneMask peers) {
-  return peers != 0 ? static_cast<int>(countBits(peers & block.earlierLanes())) : -1;
+VOTIVE_DEVICE int placeAmong(const Lane& self, LaneMask peers) {
+  return peers != 0 ? static_cast<int>(countBits(peers & self.earlierLanes())) : -1;
 }
 
 /// Runs `section` on the lanes in place 0, then on those in place 1, and so on.
@@ -37,12 +36,12 @@ VOTIVE_DEVICE void runAllPlaces(int place, Section& section) {
 
 /// Returns each group's values, combined in lane order, to its lowest lane. Every round doubles the
 /// run of peers that a lane has absorbed, and the distance to the next one that it has not.
-template <class Block, class T, class Op>
-VOTIVE_DEVICE T combineInLaneOrder(const Block& block, LaneMask peers, T value, Op& op) {
-  unsigned next = lowestBit(peers & (~1U << block.lane()));
-  while (anyLane(next < kWarpLanes, block.members())) {
-    const T later = shuffle(value, next, block.members());
-    const unsigned afterNext = shuffleWord(next, next, block.members());
+template <class Group, class T, class Op>
+VOTIVE_DEVICE T combineInLaneOrder(const Group& group, LaneMask peers, T value, Op& op) {
+  unsigned next = lowestBit(peers & (~1U << group.lane()));
+  while (anyLane(next < kWarpLanes, group.members())) {
+    const T later = shuffle(value, next, group.members());
+    const unsigned afterNext = shuffleWord(next, next, group.members());
     if (next < kWarpLanes) {
       applyStep(value, later, op);
       next = afterNext;
@@ -66,12 +65,12 @@ VOTIVE_DEVICE T combineNeighbours(unsigned count, T value, Op& op) {
 }
 
 /// Returns the values of all `voters`, combined in lane order, to the lowest of them.
-template <class Block, class T, class Op>
-VOTIVE_DEVICE T combineVoters(const Block& block, LaneMask voters, const T& value, Op& op) {
+template <class Group, class T, class Op>
+VOTIVE_DEVICE T combineVoters(const Group& group, LaneMask voters, const T& value, Op& op) {
   const bool gapless = voters != 0 && (voters & (voters + 1)) == 0;
   if (gapless) return combineNeighbours<kWarpLanes>(countBits(voters), value, op);
-  const bool voted = (voters >> block.lane() & 1U) != 0;
-  return combineInLaneOrder(block, voted ? voters : 0, value, op);
+  const bool voted = (voters >> group.lane() & 1U) != 0;
+  return combineInLaneOrder(group, voted ? voters : 0, value, op);
 }
 
 }  // namespace detail

@@ -98,11 +98,11 @@ VOTIVE_DEVICE void computeTile(const StencilOutput<Plan>& out, Point<Plan::kRank
 template <class Layout, class Field, class Border>
 VOTIVE_DEVICE void startWindow(char* window, const Field& field, Point<Field::kRank> origin,
                                const Border& border) {
-  const Crew crew{threadIdx.x, kStencilThreads};
+  const BlockGroup block{threadIdx.x, kStencilThreads};
   if constexpr (Field::kCentre) {  // has no use for a constant, which may not convert
-    WindowLoad<Layout, border::Ghost>::start(window, field.view, origin, {}, crew);
+    WindowLoad<Layout, border::Ghost>::start(window, field.view, origin, {}, block);
   } else {
-    WindowLoad<Layout, Border>::start(window, field.view, origin, border, crew);
+    WindowLoad<Layout, Border>::start(window, field.view, origin, border, block);
   }
 }
 

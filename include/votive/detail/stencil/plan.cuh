@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <votive/algorithm/stencil_fields.cuh>
 #include <votive/detail/arch/tensor_copy.cuh>
+#include <votive/detail/stencil/fields.cuh>
 #include <votive/tile/tile_loader.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <votive/core/pitched_span.cuh>
+#include <votive/detail/group/block_group.cuh>
 #include <votive/tile/shapes.cuh>
 #include <votive/tile/tiling.cuh>
 
@@ -19,11 +20,6 @@ VOTIVE_HOST_DEVICE constexpr Cells windowOf(Cells tile) {
   return {roundUp(R::kX, kVectorCells<T>) + roundUp(tile.x + R::kX, kVectorCells<T>),
           tile.y + (2 * R::kY), tile.z + (2 * R::kZ)};
 }
-
-/// The threads that share a tile's copies.
-struct Crew {
-  unsigned rank, threads;
-};
 
 template <class T, int GridRank, class Halo, class Shape>
 struct TileLayout {

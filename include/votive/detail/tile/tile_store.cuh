@@ -28,7 +28,7 @@ VOTIVE_DEVICE void storeWordOfRow(char* to, const char* from, int start, Interva
 /// A thread takes a vector's worth of words from a row at once, to share the work of finding it.
 template <class Layout, int WordBytes, bool Skewed, class T = typename Layout::Cell>
 VOTIVE_DEVICE void storeTileBy(char* window, PitchedSpan<T, Layout::kRank> view,
-                               Point<Layout::kRank> origin, Crew crew) {
+                               Point<Layout::kRank> origin, BlockGroup block) {
   using Tile = typename Layout::Tile;
   constexpr int kInRow =
       static_cast<int>(ceilDiv((Tile::kX * sizeof(T)) + (Skewed ? 3 : 0), kVectorBytes));
@@ -41,7 +41,8 @@ VOTIVE_DEVICE void storeTileBy(char* window, PitchedSpan<T, Layout::kRank> view,
   char* const corner = reinterpret_cast<char*>(view.address(origin));
 
   VOTIVE_UNROLL(2)
-  for (unsigned share = crew.rank; share < Tile::kY * Tile::kZ * kInRow; share += crew.threads) {
+  for (unsigned share = block.rank(); share < Tile::kY * Tile::kZ * kInRow;
+       share += block.threads()) {
     const unsigned y = Tile::kZ == 1 ? share / kInRow : share / kInRow % Tile::kY;
     const unsigned z = Tile::kZ == 1 ? 0 : share / kInRow / Tile::kY;
     const Offset row{0, static_cast<int>(y), static_cast<int>(z)};
@@ -60,11 +61,11 @@ VOTIVE_DEVICE void storeTileBy(char* window, PitchedSpan<T, Layout::kRank> view,
 /// Writes the tile's cells that lie inside the view, and no other byte.
 template <class Layout, class T = typename Layout::Cell>
 VOTIVE_DEVICE void storeTile(char* window, PitchedSpan<T, Layout::kRank> view,
-                             Point<Layout::kRank> origin, Crew crew) {
+                             Point<Layout::kRank> origin, BlockGroup block) {
   if (Layout::rowsAlignTo(kVectorBytes, view, origin.x)) {
-    storeTileBy<Layout, kVectorBytes, false>(window, view, origin, crew);
+    storeTileBy<Layout, kVectorBytes, false>(window, view, origin, block);
   } else if constexpr (alignof(T) < kVectorBytes) {
-    storeTileBy<Layout, kNarrowWord<T>, (alignof(T) < 4)>(window, view, origin, crew);
+    storeTileBy<Layout, kNarrowWord<T>, (alignof(T) < 4)>(window, view, origin, block);
   }
 }
 

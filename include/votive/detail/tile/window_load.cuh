@@ -42,11 +42,11 @@ class WindowLoad {
  public:
   using View = PitchedSpan<const T, Layout::kRank>;
 
-  /// `view` is not empty. The window is whole once the crew has awaited its copies and passed a
+  /// `view` is not empty. The window is whole once the block has awaited its copies and passed a
   /// barrier.
   VOTIVE_DEVICE static void start(char* window, View view, Place origin, const Border& border,
-                                  Crew crew) {
-    const WindowLoad load{window, view, origin, border, crew};
+                                  BlockGroup block) {
+    const WindowLoad load{window, view, origin, border, block};
     if (Layout::rowsAlignTo(kVectorBytes, view, origin.x)) {
       load.run<AlignedWord<kVectorBytes>>();
     } else if constexpr (alignof(T) < 4) {
@@ -62,8 +62,9 @@ class WindowLoad {
   static constexpr int kCell = Layout::kCellBytes;
   static constexpr int kUnit = alignof(T);
 
-  VOTIVE_DEVICE WindowLoad(char* window, View view, Place origin, const Border& border, Crew crew)
-      : window_(window), view_(view), origin_(origin), border_(border), crew_(crew) {}
+  VOTIVE_DEVICE WindowLoad(char* window, View view, Place origin, const Border& border,
+                           BlockGroup block)
+      : window_(window), view_(view), origin_(origin), border_(border), block_(block) {}
 
   template <class Word>
   VOTIVE_DEVICE void run() const {
@@ -111,8 +112,8 @@ class WindowLoad {
     constexpr unsigned kShares = Layout::kRows * kInRow;
     const auto bytes = static_cast<unsigned>(words.size());
     VOTIVE_UNROLL(Unroll)
-    for (unsigned first = 0; first < kShares; first += crew_.threads) {
-      const unsigned share = first + crew_.rank;
+    for (unsigned first = 0; first < kShares; first += block_.threads()) {
+      const unsigned share = first + block_.rank();
       const unsigned start = share % kInRow * Word::kBytes;
       const char* from = nullptr;
       if (share >= kShares || !source(Layout::rowStart(share / kInRow), from)) continue;
@@ -157,7 +158,7 @@ class WindowLoad {
     const auto units =
         static_cast<unsigned>(left + (bytes.within(words.end, bytes.end).size() / kUnit));
     VOTIVE_UNROLL(1)
-    for (unsigned unit = crew_.rank; unit < Layout::kRows * units; unit += crew_.threads) {
+    for (unsigned unit = block_.rank(); unit < Layout::kRows * units; unit += block_.threads()) {
       const Offset row = Layout::rowStart(unit / units);
       const auto nth = static_cast<int>(unit % units);
       if (isWanted(row))
@@ -183,7 +184,8 @@ class WindowLoad {
   VOTIVE_DEVICE void fillRowsOutside() const {
     const Interval xs = wantedColumns();
     VOTIVE_UNROLL(1)
-    for (unsigned slot = crew_.rank; slot < Layout::kRows * kWarpLanes; slot += crew_.threads) {
+    for (unsigned slot = block_.rank(); slot < Layout::kRows * kWarpLanes;
+         slot += block_.threads()) {
       const Offset row = Layout::rowStart(slot / kWarpLanes);
       Place from = placeOf(row);
       if (!isWanted(row) || findRow(from)) continue;
@@ -219,7 +221,7 @@ class WindowLoad {
   View view_;
   Place origin_;
   const Border& border_;
-  Crew crew_;
+  BlockGroup block_;
 };
 
 }  // namespace detail

@@ -2,20 +2,11 @@
 #pragma once
 
 #include <votive/config/macros.cuh>
+#include <votive/detail/util/arithmetic.cuh>
 #include <votive/detail/util/standard.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
-
-template <class T>
-VOTIVE_HOST_DEVICE constexpr T minOf(T a, NonDeduced<T> b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-VOTIVE_HOST_DEVICE constexpr T maxOf(T a, NonDeduced<T> b) {
-  return a < b ? b : a;
-}
 
 /// The widest single access to shared memory, and the alignment of all scratch.
 inline constexpr std::size_t kVectorBytes = 16;

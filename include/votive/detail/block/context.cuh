@@ -6,10 +6,8 @@
 //   2. It touches neither that data nor the scratch after its last barrier.
 #pragma once
 
-#include <votive/detail/arch/block.cuh>
-#include <votive/detail/arch/warp.cuh>
-#include <votive/detail/core/checks.cuh>
 #include <votive/detail/core/values.cuh>
+#include <votive/detail/group/block_group.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -24,7 +22,7 @@ VOTIVE_HOST_DEVICE constexpr std::size_t defaultScratchBytes(int maxThreads) {
 }
 
 template <unsigned MaxThreads, std::size_t ScratchBytes>
-class Block {
+class BlockContext : public BlockGroup {
  public:
   static_assert(ScratchBytes % kVectorBytes == 0, "Layouts are padded to whole vectors.");
 
@@ -32,29 +30,13 @@ class Block {
   static constexpr unsigned kMaxWarps = ceilDiv(MaxThreads, kWarpLanes);
   static constexpr std::size_t kScratchBytes = ScratchBytes;
 
-  VOTIVE_DEVICE explicit Block(void* scratch)
-      : scratch_(scratch), rank_(threadRank()), threads_(blockThreads()) {
+  VOTIVE_DEVICE explicit BlockContext(void* scratch) : scratch_(scratch) {
     // Checked in every build: it costs one comparison, and the fault would overrun the scratch.
-    if (MaxThreads < kMaxBlockThreads && threads_ > MaxThreads) {
+    if (MaxThreads < kMaxBlockThreads && threads() > MaxThreads) {
       failInAnyBuild("the block is too large for this BlockAtomics<MaxThreads>",
-                     {"threads", threads_}, {"MaxThreads", MaxThreads});
+                     {"threads", threads()}, {"MaxThreads", MaxThreads});
     }
   }
-
-  VOTIVE_DEVICE unsigned rank() const { return rank_; }
-  VOTIVE_DEVICE unsigned lane() const { return rank_ % kWarpLanes; }
-  VOTIVE_DEVICE unsigned warp() const { return rank_ / kWarpLanes; }
-  VOTIVE_DEVICE unsigned threads() const { return threads_; }
-  VOTIVE_DEVICE unsigned warps() const { return (threads_ + kWarpLanes - 1) / kWarpLanes; }
-
-  /// The lanes that vote and shuffle together.
-  VOTIVE_DEVICE static constexpr LaneMask members() { return kAllLanes; }
-
-  /// The lanes of this warp with a lower rank.
-  VOTIVE_DEVICE LaneMask earlierLanes() const { return (1U << lane()) - 1; }
-
-  /// Whether this lane is the lowest of `lanes`.
-  VOTIVE_DEVICE bool leads(LaneMask lanes) const { return (lanes & (0U - lanes)) == 1U << lane(); }
 
   template <class Layout>
   VOTIVE_DEVICE Layout& scratch() const {
@@ -64,15 +46,7 @@ class Block {
 
  private:
   void* scratch_;
-  unsigned rank_;
-  unsigned threads_;
 };
-
-/// `state = step(state, input)`.
-template <class T, class Input, class Step>
-VOTIVE_DEVICE void applyStep(T& state, const Input& input, Step& step) {
-  overwrite(state, static_cast<T>(step(state, input)));
-}
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
