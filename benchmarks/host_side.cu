@@ -16,9 +16,6 @@
 namespace bench {
 namespace {
 
-using HostArray = votive::SmartArray<int>;
-using DeviceArray = votive::SmartArray<int, votive::CudaHostDeviceType::DEVICE>;
-
 /// Makes a call `calls` times a run, so that even a short one outlasts the timer's events.
 struct Repeated {
   std::function<void()> call;
@@ -108,8 +105,10 @@ const votive::Stream& stream() {
 void addAllocations() {
   constexpr std::size_t kCount = (std::size_t{4} << 20) / sizeof(int);
   const auto ours = [] {
-    return warm({[] { const DeviceArray array(kCount, stream()); },
-                 [] { return DeviceArray(kCount, stream()).getToHost(kCount - 1) == 0; }, 200});
+    return warm(
+        {[] { const votive::DeviceArray<int> array(kCount, stream()); },
+         [] { return votive::DeviceArray<int>(kCount, stream()).getToHost(kCount - 1) == 0; },
+         200});
   };
   const auto thrusts = [] {
     return warm({[] { const thrust::device_vector<int> vector(kCount); },
@@ -133,8 +132,8 @@ struct Route {
 
 /// All techniques on a route use the same memory, since its place in the machine affects its speed.
 struct Ends {
-  HostArray host;
-  DeviceArray device;
+  votive::HostArray<int> host;
+  votive::DeviceArray<int> device;
   void* to;
   const void* from;
 };
@@ -144,8 +143,9 @@ Ends endsOf(Route route) {
   Ends& ends = known[{route.bytes, route.pinned}];
   if (ends.host.empty()) {
     const std::size_t count = route.bytes / sizeof(int);
-    ends.host = route.pinned ? HostArray(count, votive::pinned) : HostArray(count);
-    ends.device = DeviceArray(count);
+    ends.host = route.pinned ? votive::HostArray<int>(count, votive::pinned)
+                             : votive::HostArray<int>(count);
+    ends.device = votive::DeviceArray<int>(count);
   }
   ends.to = route.up ? ends.device.data() : ends.host.data();
   ends.from = route.up ? ends.host.data() : ends.device.data();

@@ -11,9 +11,6 @@
 
 namespace {
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 struct Case {
   const char* name;
   votive::Tiling tiling;  // grid, window, stride, word, element, pitch, threads, base offset
@@ -90,13 +87,13 @@ void run(const Case& c) {
   // A last window may reach beyond the pitch. Each byte has one bit set.
   const std::vector<unsigned char> ones(
       t.baseOffset + (t.slicePitch() * t.padded().z) + (t.window.x * t.elementBytes), 1);
-  const DeviceArray<unsigned char> grid(ones.begin(), ones.end());
-  const DeviceArray<unsigned> bits(1);
+  const votive::DeviceArray<unsigned char> grid(ones.begin(), ones.end());
+  const votive::DeviceArray<unsigned> bits(1);
   const votive::Cells tiles = t.tiles();
   votive::launch({{tiles.x, tiles.y, tiles.z}, t.blockThreads()}, kernelFor(t.wordBytes),
                  grid.data() + t.baseOffset, layoutOf(t), bits.data());
 
-  const votive::SmartArray<unsigned> loaded = bits;
+  const votive::HostArray<unsigned> loaded = bits;
   if (loaded[0] != model.bytesNeeded) {
     throw std::runtime_error(std::string(c.name) + ": loaded " + std::to_string(loaded[0]) +
                              " bytes, and the model needs " + std::to_string(model.bytesNeeded));

@@ -40,13 +40,12 @@ int main() try {
   std::vector<Reading> readings(votive::kSimulated ? 10'000 : 10'000'000);
   for (unsigned i = 0; i < readings.size(); ++i) readings[i] = {i % kSensors, int(i % 1000) - 100};
 
-  constexpr auto kDevice = votive::CudaHostDeviceType::DEVICE;
-  const votive::SmartArray<Reading, kDevice> input(readings);
-  const votive::SmartArray<Stats, kDevice> table(std::vector<Stats>(kSensors, kNone));
-  const votive::SmartArray<votive::Mutex<>, kDevice> locks(kSensors);
+  const votive::DeviceArray<Reading> input(readings);
+  const votive::DeviceArray<Stats> table(std::vector<Stats>(kSensors, kNone));
+  const votive::DeviceArray<votive::Mutex<>> locks(kSensors);
   const votive::Accumulator<Stats, Merge> totals(table, Merge{}, kNone, locks);
   votive::launch({votive::kSimulated ? 4 : 1024, 256}, tally, input, totals);
-  const votive::SmartArray<Stats> result = table;  // waits, and downloads
+  const votive::HostArray<Stats> result = table;  // waits, and downloads
 
   std::vector<Stats> expected(kSensors, kNone);
   for (auto [sensor, value] : readings) {

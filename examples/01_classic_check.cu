@@ -40,12 +40,12 @@ int main() try {
   std::printf("Running on: %s\n", votive::deviceName().c_str());
   std::puts("  w  threads  expected  critical  singleWinner  atomicAdd");
 
-  const votive::SmartArray<Sums, votive::CudaHostDeviceType::DEVICE> result(1);
+  const votive::DeviceArray<Sums> result(1);
   int wrong = 0;
   for (int w = 1; w <= 34; ++w) {
     const int threads = (16 * (w / 2)) + (5 * (w % 2));
     votive::launch({1, threads}, addOnes, result.data());
-    const Sums sums = votive::SmartArray<Sums>(result)[0];
+    const Sums sums = votive::HostArray<Sums>(result)[0];
 
     const auto expected = static_cast<float>(kAdditions * threads);
     const bool right =

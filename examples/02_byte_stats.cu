@@ -24,9 +24,6 @@ constexpr std::size_t kBytesPerRead = std::size_t{128} << 20;  // so that a file
 using Offset = unsigned long long;
 using Atomics = votive::BlockAtomics<kThreads>;
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 struct alignas(16) Stats {
   Offset count, first, last;
   double offsetSum;
@@ -83,11 +80,11 @@ double secondsFor(Work work) {
 class Survey {
  public:
   void add(const std::vector<unsigned char>& piece) {
-    const DeviceArray<unsigned char> bytes(piece.begin(), piece.end());
+    const votive::DeviceArray<unsigned char> bytes(piece.begin(), piece.end());
     const auto blocks = static_cast<unsigned>((piece.size() + kBytesPerBlock - 1) / kBytesPerBlock);
-    const DeviceArray<Stats> blockTables(std::size_t{blocks} * kValues);
+    const votive::DeviceArray<Stats> blockTables(std::size_t{blocks} * kValues);
     if (size_ == 0) {
-      totals_ = DeviceArray<Stats>(expected_.begin(), expected_.end());
+      totals_ = votive::DeviceArray<Stats>(expected_.begin(), expected_.end());
       runKernels({}, 1, blockTables);  // loads them, which should not be timed
     }
 
@@ -105,7 +102,7 @@ class Survey {
 
   /// Returns whether the device agrees with the CPU.
   bool print() const {
-    const votive::SmartArray<Stats> totals = totals_;
+    const votive::HostArray<Stats> totals = totals_;
     int wrong = 0;
     std::puts("byte            count         first          last            mean");
     for (unsigned value = 0; value < kValues; ++value) {
@@ -130,7 +127,7 @@ class Survey {
 
  private:
   void runKernels(votive::Span<const unsigned char> bytes, unsigned blocks,
-                  const DeviceArray<Stats>& blockTables) const {
+                  const votive::DeviceArray<Stats>& blockTables) const {
     votive::launch({blocks, kThreads}, tally, bytes, size_, blockTables.data());
     votive::launch({kValues, kThreads}, total, blockTables.data(), blocks, totals_.data());
     votive::synchronize();
@@ -145,7 +142,7 @@ class Survey {
   }
 
   std::vector<Stats> expected_ = std::vector<Stats>(kValues, Stats::none());
-  DeviceArray<Stats> totals_;
+  votive::DeviceArray<Stats> totals_;
   Offset size_ = 0;
   double deviceSeconds_ = 0;
   double cpuSeconds_ = 0;

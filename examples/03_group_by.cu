@@ -19,9 +19,6 @@ constexpr unsigned kThreads = 256;
 using Word = unsigned long long;
 using Sum = __uint128_t;
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 constexpr Word kFree = 0;  // no row has this key
 
 struct Row {
@@ -71,18 +68,18 @@ std::vector<Row> makeRows() {
 int main() try {
   std::printf("Running on: %s\n", votive::deviceName().c_str());
   const std::vector<Row> rows = makeRows();
-  const DeviceArray<Row> deviceRows(rows.begin(), rows.end());
-  const DeviceArray<Word> owners(kSlots);
-  const DeviceArray<Sum> sums(kSlots);
-  const DeviceArray<votive::Mutex<>> locks(kSlots);  // for chips without 128-bit atomics
-  const DeviceArray<Word> rejected(1);               // counts the rows that find the table full
+  const votive::DeviceArray<Row> deviceRows(rows.begin(), rows.end());
+  const votive::DeviceArray<Word> owners(kSlots);
+  const votive::DeviceArray<Sum> sums(kSlots);
+  const votive::DeviceArray<votive::Mutex<>> locks(kSlots);  // for chips without 128-bit atomics
+  const votive::DeviceArray<Word> rejected(1);  // counts the rows that find the table full
 
   const votive::Accumulator<Sum, Plus> accumulator(sums, Plus{}, 0, locks, rejected.data());
   votive::launch({(kRows + kThreads - 1) / kThreads, kThreads}, groupBy, deviceRows, owners,
                  accumulator);
 
-  const votive::SmartArray<Word> hostOwners = owners;
-  const votive::SmartArray<Sum> hostSums = sums;
+  const votive::HostArray<Word> hostOwners = owners;
+  const votive::HostArray<Sum> hostSums = sums;
   std::map<Word, Sum> groups;
   for (std::size_t slot = 0; slot < kSlots; ++slot) {
     if (hostOwners[slot] != kFree) groups[hostOwners[slot]] = hostSums[slot];
@@ -98,7 +95,7 @@ int main() try {
   }
   const bool right = groups == expected;
   std::printf("%zu rows in %zu groups; %llu found no slot.\n", kRows, groups.size(),
-              votive::SmartArray<Word>(rejected)[0]);
+              votive::HostArray<Word>(rejected)[0]);
   std::puts(right ? "The CPU agrees." : "WRONG: the CPU has other sums.");
   return right ? 0 : 1;
 } catch (const std::exception& error) {

@@ -17,9 +17,6 @@ constexpr int kIterations = 6;
 constexpr unsigned kBlocks = votive::kSimulated ? 4 : 512;
 constexpr unsigned kThreads = 128;
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 struct Point {
   int x, y;
 
@@ -65,18 +62,19 @@ __global__ void sumClusters(const Point* points, const Nearest* nearest,
   cache.flush();
 }
 
-std::vector<Sums> sumOnDevice(const DeviceArray<Point>& points, const std::vector<Point>& at) {
+std::vector<Sums> sumOnDevice(const votive::DeviceArray<Point>& points,
+                              const std::vector<Point>& at) {
   const std::vector<Nearest> none(kPoints, kNone);
-  const DeviceArray<Nearest> nearest(none.begin(), none.end());
-  const DeviceArray<Point> centroids(at.begin(), at.end());
-  const DeviceArray<Sums> sums(kClusters);
-  const DeviceArray<votive::Mutex<>> locks(kClusters);  // no atomic has 24 bytes
+  const votive::DeviceArray<Nearest> nearest(none.begin(), none.end());
+  const votive::DeviceArray<Point> centroids(at.begin(), at.end());
+  const votive::DeviceArray<Sums> sums(kClusters);
+  const votive::DeviceArray<votive::Mutex<>> locks(kClusters);  // no atomic has 24 bytes
 
   votive::launch({{(kPoints + kThreads - 1) / kThreads, kClusters}, kThreads}, findNearest,
                  points.data(), centroids.data(), nearest.data());
   votive::launch({kBlocks, kThreads}, sumClusters, points.data(), nearest.data(),
                  votive::Accumulator<Sums, Merge>(sums, Merge{}, {0, 0, 0}, locks));
-  const votive::SmartArray<Sums> result = sums;
+  const votive::HostArray<Sums> result = sums;
   return {result.begin(), result.end()};
 }
 
@@ -115,7 +113,7 @@ std::vector<Point> makePoints() {
 int main() try {
   std::printf("Running on: %s\n", votive::deviceName().c_str());
   const std::vector<Point> points = makePoints();
-  const DeviceArray<Point> devicePoints(points.begin(), points.end());
+  const votive::DeviceArray<Point> devicePoints(points.begin(), points.end());
 
   std::vector<Point> centroids(points.begin(), points.begin() + kClusters);
   std::vector<Point> expected = centroids;

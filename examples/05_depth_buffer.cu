@@ -17,9 +17,6 @@ constexpr int kWidth = 72 * kScale;
 constexpr int kHeight = 40 * kScale;
 constexpr int kSpheres = 40;
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 /// (depth, 0xRRGGBB). At equal depths the lower colour wins, so every run gives the same picture.
 using Pixel = votive::AlignedPair<float, unsigned>;
 
@@ -86,10 +83,10 @@ int main() try {
   const std::vector<Sphere> spheres = makeSpheres();
   const std::vector<Pixel> background(kWidth * kHeight, {INFINITY, 0});
 
-  const DeviceArray<Sphere> deviceSpheres(spheres.begin(), spheres.end());
-  const DeviceArray<Pixel> devicePicture(background.begin(), background.end());
+  const votive::DeviceArray<Sphere> deviceSpheres(spheres.begin(), spheres.end());
+  const votive::DeviceArray<Pixel> devicePicture(background.begin(), background.end());
   votive::launch({kSpheres, 256}, draw, deviceSpheres.data(), devicePicture.data());
-  const votive::SmartArray<Pixel> picture = devicePicture;
+  const votive::HostArray<Pixel> picture = devicePicture;
 
   std::vector<Pixel> expected = background;
   for (const Sphere& sphere : spheres) drawOnCpu(sphere, expected.data());

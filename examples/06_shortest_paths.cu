@@ -19,9 +19,6 @@ constexpr unsigned kEdges = kNodes * kDegree;
 constexpr unsigned kSource = 0;
 constexpr unsigned kThreads = 256;
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 struct Edge {
   unsigned from, to, length;
 };
@@ -44,15 +41,15 @@ __global__ void relax(const Edge* edges, Route* routes, bool* changed) {
 }
 
 std::vector<Route> bellmanFord(const std::vector<Edge>& edges, const std::vector<Route>& start) {
-  const DeviceArray<Edge> deviceEdges(edges.begin(), edges.end());
-  const DeviceArray<Route> routes(start.begin(), start.end());
+  const votive::DeviceArray<Edge> deviceEdges(edges.begin(), edges.end());
+  const votive::DeviceArray<Route> routes(start.begin(), start.end());
   for (bool again = true; again;) {
-    const DeviceArray<bool> changed(1);
+    const votive::DeviceArray<bool> changed(1);
     votive::launch({(kEdges + kThreads - 1) / kThreads, kThreads}, relax, deviceEdges.data(),
                    routes.data(), changed.data());
-    again = votive::SmartArray<bool>(changed)[0];
+    again = votive::HostArray<bool>(changed)[0];
   }
-  const votive::SmartArray<Route> result = routes;
+  const votive::HostArray<Route> result = routes;
   return {result.begin(), result.end()};
 }
 

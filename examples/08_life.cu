@@ -17,7 +17,7 @@ constexpr std::size_t kSide = 640;
 constexpr std::size_t kWords = kSide / 32;  // in a row; the top bit of each is its leftmost cell
 constexpr int kGenerations = 1103;
 
-using Board = votive::SmartArray<unsigned, votive::CudaHostDeviceType::DEVICE>;
+using Board = votive::DeviceArray<unsigned>;
 
 /// Steps 32 cells at once, by counting in planes of bits.
 struct Generation {
@@ -49,8 +49,8 @@ struct Generation {
   }
 };
 
-votive::SmartArray<unsigned> rPentomino() {
-  votive::SmartArray<unsigned> board(kWords * kSide);
+votive::HostArray<unsigned> rPentomino() {
+  votive::HostArray<unsigned> board(kWords * kSide);
   constexpr std::size_t kCells[][2] = {{1, 0}, {2, 0}, {0, 1}, {1, 1}, {1, 2}};
   for (const auto& cell : kCells) {
     const std::size_t x = (kSide / 2) - 1 + cell[0];
@@ -60,7 +60,7 @@ votive::SmartArray<unsigned> rPentomino() {
   return board;
 }
 
-void draw(const votive::SmartArray<unsigned>& board, const std::string& path) {
+void draw(const votive::HostArray<unsigned>& board, const std::string& path) {
   std::ofstream file(path, std::ios::binary);
   file << "P4\n" << kSide << ' ' << kSide << '\n';
   for (const unsigned word : board) {
@@ -87,7 +87,7 @@ int main(int argc, char** argv) try {
     now.swap(next);
   }
 
-  const votive::SmartArray<unsigned> board = now;
+  const votive::HostArray<unsigned> board = now;
   std::size_t alive = 0;
   for (const unsigned word : board) alive += std::bitset<32>(word).count();
   draw(board, path);

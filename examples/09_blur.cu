@@ -26,9 +26,6 @@ struct Pixel {
 using Rgb = Pixel<unsigned char>;
 using Sums = Pixel<unsigned short>;
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 /// Binomial weights, which add up to 256.
 __host__ __device__ unsigned weightAt(int offset) {
   constexpr unsigned kWeights[] = {1, 8, 28, 56, 70, 56, 28, 8, 1};
@@ -94,14 +91,14 @@ Rgb blurredOnCpu(int x, int y) {
 
 int main(int argc, char** argv) try {
   const std::string path = argc > 1 ? argv[1] : "blur.ppm";
-  votive::SmartArray<Rgb> picture(2 * kWidth * kHeight);
+  votive::HostArray<Rgb> picture(2 * kWidth * kHeight);
   const votive::PitchedSpan<Rgb, 2> drawn(picture.data(), {kWidth, kHeight});
   for (int y = 0; y < kHeight; ++y) {
     for (int x = 0; x < kWidth; ++x) drawn(x, y) = sharpAt(x, y);
   }
 
-  const DeviceArray<Rgb> pixels = picture;
-  const DeviceArray<Sums> sums(kWidth * kHeight);
+  const votive::DeviceArray<Rgb> pixels = picture;
+  const votive::DeviceArray<Sums> sums(kWidth * kHeight);
   const votive::PitchedSpan<Rgb, 2> both(pixels.data(), {kWidth, 2 * kHeight});
   const votive::PitchedSpan<Sums, 2> between(sums.data(), {kWidth, kHeight});
   votive::stencil(both.subspan({0, 0}, {kWidth, kHeight}), between, votive::radius<kRadius, 0>,

@@ -15,7 +15,7 @@ constexpr int kHeight = votive::kSimulated ? 64 : 768;
 constexpr int kSteps = 100;
 constexpr double kCourantSquared = 0.25;
 
-using Field = votive::SmartArray<double, votive::CudaHostDeviceType::DEVICE>;
+using Field = votive::DeviceArray<double>;
 
 struct Leapfrog {
   template <class Now, class Before>
@@ -26,12 +26,12 @@ struct Leapfrog {
 };
 
 /// Five waves across and three down, at the frequency that the scheme gives them.
-votive::SmartArray<double> exactAt(int step) {
+votive::HostArray<double> exactAt(int step) {
   const double turn = 2 * std::acos(-1.0);
   const double kx = 5 * turn / kWidth;
   const double ky = 3 * turn / kHeight;
   const double frequency = std::acos(1 + (kCourantSquared * (std::cos(kx) + std::cos(ky) - 2)));
-  votive::SmartArray<double> cells(kWidth * kHeight);
+  votive::HostArray<double> cells(kWidth * kHeight);
   const votive::PitchedSpan<double, 2> grid(cells.data(), {kWidth, kHeight});
   for (int y = 0; y < kHeight; ++y) {
     for (int x = 0; x < kWidth; ++x)
@@ -55,8 +55,8 @@ int main() try {
     now.swap(before);
   }
 
-  const votive::SmartArray<double> found = now;
-  const votive::SmartArray<double> exact = exactAt(kSteps);
+  const votive::HostArray<double> found = now;
+  const votive::HostArray<double> exact = exactAt(kSteps);
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < found.size(); ++i)
     wrong += std::abs(found[i] - exact[i]) < 1e-9 ? 0 : 1;

@@ -15,7 +15,7 @@ constexpr int kSeam = 2 * kWidth / 5;
 constexpr int kSteps = 50;
 
 using View = votive::PitchedSpan<float, 2>;
-using Cells = votive::SmartArray<float, votive::CudaHostDeviceType::DEVICE>;
+using Cells = votive::DeviceArray<float>;
 
 struct Diffuse {
   template <class Window>
@@ -74,7 +74,7 @@ View viewOf(const Cells& plate) { return {plate.data(), {kWidth, kHeight}}; }
 }  // namespace
 
 int main() try {
-  votive::SmartArray<float> start(kWidth * kHeight);
+  votive::HostArray<float> start(kWidth * kHeight);
   for (std::size_t i = 0; i < start.size(); ++i) start[i] = i % 37 == 0 ? 1000 : 0;
 
   Cells whole = start;
@@ -103,8 +103,8 @@ int main() try {
 
   copy(left.cells(), leftOf(spare));
   copy(right.cells(), rightOf(spare));
-  const votive::SmartArray<float> undivided = whole;
-  const votive::SmartArray<float> joined = spare;
+  const votive::HostArray<float> undivided = whole;
+  const votive::HostArray<float> joined = spare;
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < joined.size(); ++i) wrong += joined[i] == undivided[i] ? 0 : 1;
   std::printf(

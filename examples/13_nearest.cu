@@ -47,12 +47,9 @@ __global__ void findNearest(votive::Span<const Point> queries, votive::Span<cons
   nearest.copyTo(results.subspan(blockIdx.x * kNeighbours, kNeighbours));
 }
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
-votive::SmartArray<Point> randomPoints(std::size_t count, std::mt19937& random) {
+votive::HostArray<Point> randomPoints(std::size_t count, std::mt19937& random) {
   const auto coordinate = [&] { return static_cast<int>(random() % 1000); };
-  const votive::SmartArray<Point> points(count);
+  const votive::HostArray<Point> points(count);
   for (Point& point : points) point = {coordinate(), coordinate(), coordinate()};
   return points;
 }
@@ -65,11 +62,11 @@ int main() try {
   const auto queries = randomPoints(kQueries, random);
   const auto points = randomPoints(kPoints, random);
 
-  const DeviceArray<Point> deviceQueries = queries;
-  const DeviceArray<Point> devicePoints = points;
-  const DeviceArray<Neighbour> results(kQueries * kNeighbours);
+  const votive::DeviceArray<Point> deviceQueries = queries;
+  const votive::DeviceArray<Point> devicePoints = points;
+  const votive::DeviceArray<Neighbour> results(kQueries * kNeighbours);
   votive::launch({kQueries, 256}, findNearest, deviceQueries, devicePoints, results);
-  const votive::SmartArray<Neighbour> found = results;
+  const votive::HostArray<Neighbour> found = results;
 
   std::printf("The %zu nearest of %zu points:\n", kNeighbours, kPoints);
   std::size_t right = 0;

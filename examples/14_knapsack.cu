@@ -104,21 +104,18 @@ int byDynamicProgramming(const Problem& problem) {
   return bestWithin.back();
 }
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 }  // namespace
 
 int main() try {
   std::printf("Running on: %s\n", votive::deviceName().c_str());
   std::mt19937 random(1);
-  const votive::SmartArray<Problem> problems(kProblems);
+  const votive::HostArray<Problem> problems(kProblems);
   for (Problem& problem : problems) problem = randomProblem(random);
 
-  const DeviceArray<Problem> deviceProblems = problems;
-  const DeviceArray<Answer> deviceAnswers(kProblems);
+  const votive::DeviceArray<Problem> deviceProblems = problems;
+  const votive::DeviceArray<Answer> deviceAnswers(kProblems);
   votive::launch({kProblems, 64}, solve, deviceProblems.data(), deviceAnswers.data());
-  const votive::SmartArray<Answer> answers = deviceAnswers;
+  const votive::HostArray<Answer> answers = deviceAnswers;
 
   std::puts(" best  on the CPU  expanded  pruned  refused");
   std::size_t right = 0;

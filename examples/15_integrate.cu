@@ -74,10 +74,10 @@ void printSpread(const char* label, const unsigned (&pieces)[kWarps]) {
 
 int main() try {
   std::printf("Running on: %s\n", votive::deviceName().c_str());
-  const votive::SmartArray<Result, votive::CudaHostDeviceType::DEVICE> deviceResult(1);
-  const votive::SmartArray<Piece, votive::CudaHostDeviceType::DEVICE> overflow(1 << 16);
+  const votive::DeviceArray<Result> deviceResult(1);
+  const votive::DeviceArray<Piece> overflow(1 << 16);
   votive::launch({1, 32 * kWarps}, integrate, deviceResult.data(), overflow);
-  const Result result = votive::SmartArray<Result>(deviceResult)[0];
+  const Result result = votive::HostArray<Result>(deviceResult)[0];
 
   std::puts("Pieces for each warp:");
   printSpread("job pool", result.doneBy);

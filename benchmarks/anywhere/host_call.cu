@@ -15,7 +15,7 @@ constexpr unsigned kItems = 1U << 26;
 template <class Work>
 struct HostTrial : KeyedTrial<Work> {
   using KeyedTrial<Work>::KeyedTrial;
-  DeviceArray<typename Work::State> values = valuesOf<Work>(kItems);
+  votive::DeviceArray<typename Work::State> values = valuesOf<Work>(kItems);
 };
 
 template <class Work, bool Deterministic = false>
@@ -79,7 +79,7 @@ class SortAndReduce : public HostTrial<Work> {
     sort(nullptr, sortBytes);
     reduce(nullptr, reduceBytes);
     if (work().size() < std::max(sortBytes, reduceBytes)) {
-      work() = DeviceArray<char>(std::max(sortBytes, reduceBytes));
+      work() = votive::DeviceArray<char>(std::max(sortBytes, reduceBytes));
     }
   }
 
@@ -93,17 +93,17 @@ class SortAndReduce : public HostTrial<Work> {
 
  private:
   template <class T, int Which>
-  static const DeviceArray<T>& buffer() {
-    static const DeviceArray<T> array(kItems);
+  static const votive::DeviceArray<T>& buffer() {
+    static const votive::DeviceArray<T> array(kItems);
     return array;
   }
 
-  static const DeviceArray<unsigned>& numbers() { return buffer<unsigned, 0>(); }
-  static const DeviceArray<unsigned>& sortedKeys() { return buffer<unsigned, 1>(); }
-  static const DeviceArray<Payload>& sortedPayloads() { return buffer<Payload, 2>(); }
+  static const votive::DeviceArray<unsigned>& numbers() { return buffer<unsigned, 0>(); }
+  static const votive::DeviceArray<unsigned>& sortedKeys() { return buffer<unsigned, 1>(); }
+  static const votive::DeviceArray<Payload>& sortedPayloads() { return buffer<Payload, 2>(); }
 
-  static DeviceArray<char>& work() {
-    static DeviceArray<char> array;
+  static votive::DeviceArray<char>& work() {
+    static votive::DeviceArray<char> array;
     return array;
   }
 
@@ -133,9 +133,9 @@ class SortAndReduce : public HostTrial<Work> {
   }
 
   int bits_ = 1;
-  DeviceArray<unsigned> runKeys_;
-  DeviceArray<State> runTotals_;
-  DeviceArray<unsigned> runs_ = DeviceArray<unsigned>(1);
+  votive::DeviceArray<unsigned> runKeys_;
+  votive::DeviceArray<State> runTotals_;
+  votive::DeviceArray<unsigned> runs_ = votive::DeviceArray<unsigned>(1);
 };
 
 template <class Work, class... Others>

@@ -159,7 +159,7 @@ class InKernel : public KeyedTrial<Work> {
  private:
   Lock* locks() const { return reinterpret_cast<Lock*>(bytes_.data()); }
 
-  DeviceArray<char> bytes_;
+  votive::DeviceArray<char> bytes_;
 };
 
 template <class Work, class... Others>

@@ -13,9 +13,6 @@
 
 namespace bench {
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 constexpr unsigned kThreads = 256;
 
 /// Under Zipf's law, the k-th most common key comes 1/k as often as the first.
@@ -55,9 +52,9 @@ __global__ void drawKeys(unsigned* keys, votive::Span<const Share> bounds) {
   keys[item] = static_cast<unsigned>((rank * 0x2c1b3c6dU) % bounds.size());
 }
 
-inline const DeviceArray<unsigned>& keysOf(Load load) {
-  static std::map<Load, DeviceArray<unsigned>> known;
-  DeviceArray<unsigned>& keys = known[load];
+inline const votive::DeviceArray<unsigned>& keysOf(Load load) {
+  static std::map<Load, votive::DeviceArray<unsigned>> known;
+  votive::DeviceArray<unsigned>& keys = known[load];
   if (keys.empty()) {
     std::vector<double> bounds(load.keys);
     double total = 0;
@@ -65,9 +62,9 @@ inline const DeviceArray<unsigned>& keysOf(Load load) {
       bounds[rank] = total += load.law == Law::zipf ? 1.0 / (rank + 1) : 1;
     }
     for (double& bound : bounds) bound /= total;
-    keys = DeviceArray<unsigned>(load.items);
+    keys = votive::DeviceArray<unsigned>(load.items);
     votive::launch({load.items / kThreads, kThreads}, drawKeys<double>, keys.data(),
-                   DeviceArray<double>(bounds.begin(), bounds.end()));
+                   votive::DeviceArray<double>(bounds.begin(), bounds.end()));
   }
   return keys;
 }
@@ -79,10 +76,10 @@ __global__ void liftSamples(typename Work::State* values) {
 }
 
 template <class Work>
-const DeviceArray<typename Work::State>& valuesOf(unsigned items) {
-  static DeviceArray<typename Work::State> values;
+const votive::DeviceArray<typename Work::State>& valuesOf(unsigned items) {
+  static votive::DeviceArray<typename Work::State> values;
   if (values.size() != items) {
-    values = DeviceArray<typename Work::State>(items);
+    values = votive::DeviceArray<typename Work::State>(items);
     votive::launch({items / kThreads, kThreads}, liftSamples<Work>, values.data());
   }
   return values;
@@ -99,15 +96,15 @@ class KeyedTrial {
   double updates() const { return load_.items; }
 
   bool right() const {
-    const votive::SmartArray<State> table = table_;
+    const votive::HostArray<State> table = table_;
     return std::equal(table.begin(), table.end(), reference().begin(),
                       [](State a, State b) { return Work::digest(a) == Work::digest(b); });
   }
 
  protected:
   Load load_;
-  DeviceArray<unsigned> keys_;
-  DeviceArray<State> table_;
+  votive::DeviceArray<unsigned> keys_;
+  votive::DeviceArray<State> table_;
 
  private:
   const std::vector<State>& reference() const {
@@ -115,7 +112,7 @@ class KeyedTrial {
     std::vector<State>& table = known[load_];
     if (table.empty()) {
       table.resize(load_.keys);
-      const votive::SmartArray<unsigned> keys = keys_;
+      const votive::HostArray<unsigned> keys = keys_;
       for (unsigned item = 0; item < load_.items; ++item) {
         table[keys[item]] = Work::merge(table[keys[item]], Work::lift(sampleOf(item)));
       }

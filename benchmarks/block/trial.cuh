@@ -83,7 +83,7 @@ class Trial {
   void run() const { votive::launch({digests_.size(), threads_}, kernel_, digests_.data()); }
 
   bool right() const {
-    const votive::SmartArray<unsigned> digests = digests_;
+    const votive::HostArray<unsigned> digests = digests_;
     return std::equal(digests.begin(), digests.end(), reference_.digests.begin());
   }
 
@@ -97,7 +97,7 @@ class Trial {
   void (*kernel_)(unsigned*);
   unsigned threads_;
   const Reference& reference_;
-  votive::SmartArray<unsigned, votive::CudaHostDeviceType::DEVICE> digests_;
+  votive::DeviceArray<unsigned> digests_;
 };
 
 }  // namespace bench

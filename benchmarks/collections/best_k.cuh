@@ -15,11 +15,11 @@ __host__ __device__ inline unsigned digestOf(unsigned key, unsigned place) {
 }
 
 struct Keys {
-  DeviceArray<unsigned> onDevice;
+  votive::DeviceArray<unsigned> onDevice;
   Reference reference;
 
   Keys() {
-    const votive::SmartArray<unsigned> keys(std::size_t{fullGrid()} * kKeysPerBlock);
+    const votive::HostArray<unsigned> keys(std::size_t{fullGrid()} * kKeysPerBlock);
     for (unsigned i = 0; i < keys.size(); ++i) keys[i] = mix(i);
     onDevice = keys;
     reference = referenceOf([&](unsigned block, unsigned& digest) {

@@ -22,9 +22,6 @@ namespace bench {
 constexpr unsigned kThreads = 256;
 constexpr unsigned kResidentBlocks = kFullOccupancy / kThreads;
 
-template <class T>
-using DeviceArray = votive::SmartArray<T, votive::CudaHostDeviceType::DEVICE>;
-
 inline unsigned fullGrid() {
   return 8 * static_cast<unsigned>(votive::detail::multiprocessors("benchmark"));
 }
@@ -61,13 +58,13 @@ class DigestTrial {
   void run() const { launch_(); }
 
   bool right() const {
-    const votive::SmartArray<unsigned> digests = digests_;
+    const votive::HostArray<unsigned> digests = digests_;
     return std::vector<unsigned>(digests.begin(), digests.end()) == reference_.digests;
   }
 
  private:
   const Reference& reference_;
-  DeviceArray<unsigned> digests_;
+  votive::DeviceArray<unsigned> digests_;
   std::function<void()> launch_;
 };
 

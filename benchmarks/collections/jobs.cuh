@@ -131,7 +131,8 @@ struct Pool {
   static constexpr const char* kName = "JobPool";
 
   static DigestTrial trial() {
-    return {forestReference<Forest>(), poolJobs<Forest>, DeviceArray<unsigned>(fullGrid() * 8192)};
+    return {forestReference<Forest>(), poolJobs<Forest>,
+            votive::DeviceArray<unsigned>(fullGrid() * 8192)};
   }
 };
 

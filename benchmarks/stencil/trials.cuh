@@ -39,7 +39,7 @@ __global__ void findDifference(votive::Span<const T> a, const T* b, bool* found)
 /// Room for three of the largest grids, of 4-byte cells.
 inline void* gridMemory(std::size_t number) {
   constexpr std::size_t kCells = std::size_t{16384} * 16384;
-  static const votive::SmartArray<unsigned, votive::CudaHostDeviceType::DEVICE> memory(3 * kCells);
+  static const votive::DeviceArray<unsigned> memory(3 * kCells);
   return memory.data() + (number * kCells);
 }
 
@@ -71,10 +71,10 @@ class GridTrial {
   }
 
   bool outEquals(const T* expected) const {
-    const votive::SmartArray<bool, votive::CudaHostDeviceType::DEVICE> found(1);
+    const votive::DeviceArray<bool> found(1);
     votive::launch({4096, 256}, findDifference<T>, votive::Span<const T>(out_, grid_.cells()),
                    expected, found.data());
-    return !votive::SmartArray<bool>(found)[0];
+    return !votive::HostArray<bool>(found)[0];
   }
 
   Grid grid_;

@@ -1,4 +1,4 @@
-// Ownership of host and device memory: SmartArray and ArrayView.
+// Ownership of host and device memory: DeviceArray, HostArray, SmartArray and ArrayView.
 #pragma once
 
 #include <votive/memory/array_view.cuh>

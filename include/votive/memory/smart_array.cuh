@@ -21,8 +21,8 @@ VOTIVE_BEGIN_NAMESPACE
 /// Calls that allocate take options, in any order: `noInit`, `pinned` (HOST), an AccessType
 /// (DEVICE), and a stream, on which a DEVICE array is then allocated, copied and released.
 ///
-///     votive::SmartArray<int, votive::CudaHostDeviceType::DEVICE> counts(256);  // zeros
-///     votive::SmartArray<int> onHost = counts;
+///     votive::DeviceArray<int> counts(256);  // zeros
+///     votive::HostArray<int> onHost = counts;
 template <class T, CudaHostDeviceType Space>
 class SmartArray {
   static constexpr const char* kOutside = "index outside the SmartArray";
@@ -242,5 +242,13 @@ class SmartArray {
   // Not a base, which would bring the names in `detail` into the lookup of the user's calls.
   detail::Buffer<T> buffer_;
 };
+
+/// A SmartArray in the device's memory.
+template <class T>
+using DeviceArray = SmartArray<T, CudaHostDeviceType::DEVICE>;
+
+/// A SmartArray in the host's memory.
+template <class T>
+using HostArray = SmartArray<T, CudaHostDeviceType::HOST>;
 
 VOTIVE_END_NAMESPACE
