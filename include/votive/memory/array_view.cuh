@@ -6,6 +6,8 @@
 #include <utility>
 #include <votive/core/span.cuh>
 #include <votive/detail/memory/view_storage.cuh>
+#include <votive/memory/placement.cuh>
+#include <votive/memory/transfers.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

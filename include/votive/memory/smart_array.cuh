@@ -10,7 +10,8 @@
 #include <votive/detail/arch/target.cuh>
 #include <votive/detail/core/index_check.cuh>
 #include <votive/detail/memory/buffer.cuh>
-#include <votive/memory/elements.cuh>
+#include <votive/detail/memory/elements.cuh>
+#include <votive/memory/placement.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -23,7 +24,7 @@ VOTIVE_BEGIN_NAMESPACE
 ///
 ///     votive::DeviceArray<int> counts(256);  // zeros
 ///     votive::HostArray<int> onHost = counts;
-template <class T, CudaHostDeviceType Space>
+template <class T, CudaHostDeviceType Space = CudaHostDeviceType::HOST>
 class SmartArray {
   static constexpr const char* kOutside = "index outside the SmartArray";
   static constexpr bool kOnHost = Space == CudaHostDeviceType::HOST;

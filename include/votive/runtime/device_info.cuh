@@ -2,6 +2,8 @@
 
 #include <cstdio>
 #include <string>
+#include <votive/detail/runtime/access_defaults.cuh>
+#include <votive/detail/runtime/device_checks.cuh>
 #include <votive/detail/runtime/device_scope.cuh>
 #include <votive/runtime/access_type.cuh>
 #include <votive/runtime/backend.cuh>
@@ -9,24 +11,6 @@
 #include <votive/tile/device_limits.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-namespace detail {
-
-inline void checkSharing(const char* call, const DeviceProperties& device, AccessType type) {
-  if (type == AccessType::none || type == AccessType::automatic || device.mapsHostMemory) return;
-  throwError(call, {"AccessType::", toString(type), " needs memory that the CPU shares, and ",
-                    device.name.c_str(), " has none. Use AccessType::none"});
-}
-
-/// What `type` means on the current device. From now on, `automatic` keeps that meaning.
-VOTIVE_DETAIL_COLD inline AccessType resolveAccess(const char* call, AccessType type) {
-  const int device = currentDevice(call);
-  const DeviceProperties properties = propertiesOf(call, device);
-  checkSharing(call, properties, type);
-  if (type != AccessType::automatic) return type;
-  return AccessDefaults::instance().get(device, properties, true);
-}
-
-}  // namespace detail
 
 /// A device's properties, and its default access type. Making one creates no context, and throws
 /// Error if there is no such device.

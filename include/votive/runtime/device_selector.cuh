@@ -4,19 +4,10 @@
 #include <cstdlib>
 #include <optional>
 #include <string>
+#include <votive/detail/runtime/device_checks.cuh>
 #include <votive/runtime/backend.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-namespace detail {
-
-inline void checkDeviceIndex(const char* call, int device) {
-  const int count = deviceCount(call);
-  if (device < 0 || device >= count) {
-    throwError(call, {"there is no device ", device, "; the indices are 0 to ", count - 1});
-  }
-}
-
-}  // namespace detail
 
 /// Chooses the device that the calling thread works on.
 ///

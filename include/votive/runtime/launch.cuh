@@ -2,6 +2,7 @@
 
 #include <type_traits>
 #include <utility>
+#include <votive/detail/runtime/launch_checks.cuh>
 #include <votive/runtime/backend.cuh>
 #include <votive/runtime/launch_config.cuh>
 

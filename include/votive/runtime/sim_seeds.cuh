@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <votive/detail/sim/runtime/streams.cuh>
 #include <votive/runtime/error.cuh>
+#include <votive/runtime/sim_devices.cuh>
 #include <votive/sim.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

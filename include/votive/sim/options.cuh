@@ -1,11 +1,9 @@
 #pragma once
 
-#include <charconv>
+#include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <stdexcept>
-#include <string>
 #include <votive/config.cuh>
+#include <votive/detail/sim/engine/environment.cuh>
 
 /// The compute capability that the simulator poses as, times 100. Give it one value in a program.
 #if defined(VOTIVE_SIM_ARCH)
@@ -46,28 +44,6 @@ struct Options {
   /// thread that ends and so misses one is reported.
   bool allowEarlyExits = true;
 };
-
-}  // namespace sim
-
-namespace detail {
-
-template <class Number>
-void readEnvironment(const char* name, Number& setting) {
-  const char* text = std::getenv(name);
-  if (text == nullptr || *text == '\0') return;
-  const char* end = text + std::strlen(text);
-  std::uint64_t value = 0;
-  const auto [stop, error] = std::from_chars(text, end, value);
-  if (error != std::errc{} || stop != end) {
-    throw std::invalid_argument(std::string(name) + " is \"" + text +
-                                "\"; set it to a whole number from 0 to 2^64 - 1");
-  }
-  setting = static_cast<Number>(value);
-}
-
-}  // namespace detail
-
-namespace sim {
 
 /// The options of the launches to come; change them between launches. They start from the
 /// environment's VOTIVE_SIM_SEED, VOTIVE_SIM_LOCK_STEP, VOTIVE_SIM_SPIN_LIMIT and

@@ -18,28 +18,4 @@ struct Fault {
   VOTIVE_HOST_DEVICE constexpr explicit operator bool() const { return cause != nullptr; }
 };
 
-namespace detail {
-
-/// A precondition that stops the program. Its cause is an argument, so that a compiler quotes it
-/// when the program is a constant expression.
-struct Insist {
-  VOTIVE_HOST_DEVICE constexpr bool operator()(bool holds, const char* cause, Evidence first,
-                                               Evidence second) const {
-    if (!holds) fail(cause, first, second);
-    return true;
-  }
-};
-
-/// A precondition that is only noted.
-struct Inquire {
-  Fault fault;
-
-  VOTIVE_HOST_DEVICE constexpr bool operator()(bool holds, const char* cause, Evidence first,
-                                               Evidence second) {
-    if (!holds) fault = {cause, first, second};
-    return holds;
-  }
-};
-
-}  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -42,43 +42,4 @@ VOTIVE_HOST_DEVICE constexpr PlanGoal stencilGoal(std::size_t dimensions, std::s
   return goal;
 }
 
-namespace detail {
-
-/// With windows of at most kMaxWindowWords bytes, this keeps every plan countable.
-inline constexpr std::size_t kMaxPlannedCells = kMaxCount / kMaxWindowWords;
-
-/// The largest segment of any rule, and the alignment of an allocation.
-inline constexpr std::size_t kRowAlignment = 256;
-
-template <class Require>
-VOTIVE_HOST_DEVICE constexpr bool checkGoalAxis(std::size_t grid, std::size_t reach,
-                                                std::size_t multiple, Require& require) {
-  return require(grid != 0 && multiple != 0, "the grid and the tile multiple must not be empty",
-                 {"grid", grid}, {"multiple", multiple}) &&
-         require(maxOf(reach, multiple) <= kMaxWindowWords,
-                 "the halo or the tile multiple is too large for shared memory", {"halo", reach},
-                 {"multiple", multiple});
-}
-
-template <class Require>
-VOTIVE_HOST_DEVICE constexpr bool checkGoalFields(const PlanGoal& g, Require& require) {
-  const std::size_t mostThreads = minOf(g.device.threadsPerBlock, kMaxBlockThreads);
-  return checkElement(g.elementBytes, require) &&
-         (g.wordBytes == 0 || checkWord(g.wordBytes, require)) &&
-         require(g.widenBytes == 0 || kRowAlignment % g.widenBytes == 0,
-                 "a halo widens to a power of two up to 256 bytes", {"widenBytes", g.widenBytes},
-                 {"most", kRowAlignment}) &&
-         require(g.sidesPerDoubling != 0 && 16 % g.sidesPerDoubling == 0,
-                 "a side doubles in 1, 2, 4, 8 or 16 steps",
-                 {"sidesPerDoubling", g.sidesPerDoubling}, {"most", 16}) &&
-         require(g.threads <= mostThreads, "a block has more threads than the device allows",
-                 {"threads", g.threads}, {"most", mostThreads}) &&
-         checkGoalAxis(g.grid.x, maxOf(g.before.x, g.after.x), g.tileMultiple.x, require) &&
-         checkGoalAxis(g.grid.y, maxOf(g.before.y, g.after.y), g.tileMultiple.y, require) &&
-         checkGoalAxis(g.grid.z, maxOf(g.before.z, g.after.z), g.tileMultiple.z, require) &&
-         require(g.grid.count() <= kMaxPlannedCells, "the grid has too many cells to plan for",
-                 {"cells", g.grid.count()}, {"most", kMaxPlannedCells});
-}
-
-}  // namespace detail
 VOTIVE_END_NAMESPACE

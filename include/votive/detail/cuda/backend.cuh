@@ -1,4 +1,4 @@
-// backend.cuh on the CUDA runtime.
+// The backend interface on the CUDA runtime.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -13,8 +13,8 @@
 #include <votive/detail/cuda/pool.cuh>
 #include <votive/detail/cuda/status.cuh>
 #include <votive/detail/cuda/streams.cuh>
-#include <votive/runtime/backend.cuh>
-#include <votive/runtime/launch_config.cuh>
+#include <votive/detail/runtime/backend_interface.cuh>
+#include <votive/detail/runtime/launch_checks.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

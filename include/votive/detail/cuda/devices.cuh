@@ -1,4 +1,4 @@
-// backend.cuh's devices on the CUDA runtime.
+// The backend interface's devices on the CUDA runtime.
 #pragma once
 
 #include <cuda_runtime_api.h>

@@ -4,7 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <string>
-#include <votive/runtime/error.cuh>
+#include <votive/detail/runtime/throw_error.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

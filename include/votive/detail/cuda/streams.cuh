@@ -1,4 +1,4 @@
-// backend.cuh's streams and events on the CUDA runtime.
+// The backend interface's streams and events on the CUDA runtime.
 #pragma once
 
 #include <cuda_runtime_api.h>

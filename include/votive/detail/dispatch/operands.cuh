@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 #include <votive/core/span.cuh>
+#include <votive/detail/runtime/throw_error.cuh>
 #include <votive/runtime/backend.cuh>
-#include <votive/runtime/error.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

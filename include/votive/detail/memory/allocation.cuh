@@ -7,10 +7,10 @@
 #include <new>
 #include <string>
 #include <votive/detail/core/values.cuh>
+#include <votive/detail/memory/placement.cuh>
 #include <votive/detail/memory/transfer.cuh>
-#include <votive/memory/placement.cuh>
+#include <votive/detail/runtime/throw_error.cuh>
 #include <votive/runtime/device_info.cuh>
-#include <votive/runtime/error.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <votive/detail/arch/target.cuh>
 #include <votive/detail/memory/allocation.cuh>
-#include <votive/memory/elements.cuh>
+#include <votive/detail/memory/elements.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 #include <votive/detail/memory/range_set.cuh>
+#include <votive/detail/runtime/events.cuh>
 #include <votive/runtime/stream.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <votive/detail/runtime/device_scope.cuh>
+#include <votive/detail/runtime/events.cuh>
 #include <votive/runtime/stream.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <utility>
-#include <votive/memory/coherence.cuh>
+#include <votive/detail/memory/coherence.cuh>
 #include <votive/memory/smart_array.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -3,7 +3,7 @@
 
 #include <votive/core/pitched_span.cuh>
 #include <votive/detail/group/block_group.cuh>
-#include <votive/tile/shapes.cuh>
+#include <votive/detail/tile/reach.cuh>
 #include <votive/tile/tiling.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

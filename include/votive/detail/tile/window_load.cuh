@@ -3,8 +3,8 @@
 
 #include <votive/detail/arch/async_copy.cuh>
 #include <votive/detail/core/values.cuh>
+#include <votive/detail/tile/border_traits.cuh>
 #include <votive/detail/tile/layout.cuh>
-#include <votive/tile/border.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,4 +1,4 @@
-// backend.cuh on the simulator.
+// The backend interface on the simulator.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,11 @@
 #include <memory>
 #include <new>
 #include <string>
+#include <votive/detail/runtime/backend_interface.cuh>
+#include <votive/detail/runtime/launch_checks.cuh>
+#include <votive/detail/runtime/throw_error.cuh>
 #include <votive/detail/sim/runtime/devices.cuh>
 #include <votive/detail/sim/runtime/streams.cuh>
-#include <votive/runtime/backend.cuh>
-#include <votive/runtime/error.cuh>
-#include <votive/runtime/launch_config.cuh>
-#include <votive/runtime/sim_seeds.cuh>
 #include <votive/sim.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -1,6 +1,7 @@
 // The CUDA runtime's streams and events on the simulator.
 #pragma once
 
+#include <votive/detail/runtime/events.cuh>
 #include <votive/detail/sim/runtime/cuda_errors.cuh>
 #include <votive/runtime/stream.cuh>
 

@@ -1,44 +1,15 @@
-// backend.cuh's devices on the simulator, and the calls with which a test arranges them.
+// The backend interface's devices on the simulator.
 #pragma once
 
 #include <atomic>
 #include <string>
-#include <utility>
 #include <vector>
 #include <votive/detail/arch/target.cuh>
+#include <votive/detail/runtime/throw_error.cuh>
 #include <votive/detail/sim/runtime/queues.cuh>
-#include <votive/runtime/access_type.cuh>
-#include <votive/runtime/device_properties.cuh>
-#include <votive/runtime/error.cuh>
+#include <votive/runtime/sim_device_properties.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-namespace sim {
-
-/// A simulated device. It starts as a discrete GPU with the limits of sm_90.
-struct Device : DeviceProperties {
-  bool busy = false;  ///< gives no context, as when another process has it
-
-  Device() {
-    name = "simulator";
-    computeMajor = VOTIVE_DETAIL_ARCH / 100;
-    computeMinor = VOTIVE_DETAIL_ARCH / 10 % 10;
-    multiprocessors = Options{}.residentBlocks;
-    threadsPerWarp = warpSize;
-    globalBytes = std::size_t{16} << 30;
-    constantBytes = 64 << 10;
-    l2CacheBytes = 1 << 20;
-    threadsPerBlock = 1024;
-    sharedBytesPerBlock = 227 << 10;
-    sharedBytesPerMultiprocessor = 228 << 10;
-    reservedSharedBytes = 1 << 10;
-    residentThreads = 2048;
-    residentBlocks = 32;
-    mapsHostMemory = true;
-  }
-};
-
-}  // namespace sim
-
 namespace detail {
 namespace simulator {
 
@@ -122,37 +93,4 @@ inline void waitForDevice(const char* call) {
 }
 
 }  // namespace detail
-
-namespace sim {
-
-/// Replaces the simulator's devices, by default with one. Device 0 becomes current, and each
-/// device's default access type can be set again. No other thread may be using Votive.
-///
-///     std::vector<votive::sim::Device> devices(2);
-///     devices[0].busy = true;
-///     votive::sim::setDevices(devices);
-inline void setDevices(std::vector<Device> devices = {Device()}) {
-  std::vector<Device>& all = detail::simulator::devices();
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    detail::simulator::Queues::instance().drain(static_cast<int>(i));
-  }
-  all = std::move(devices);
-  detail::simulator::chosenDevice = 0;
-  detail::AccessDefaults::instance().forget();
-}
-
-/// Makes the `nth` allocation from now fail: of device memory, pinned memory, a stream or an event.
-/// 1 is the next, and 0 is none.
-inline void failAllocation(std::size_t nth) { detail::simulator::allocationFault.arm(nth); }
-
-/// The same for copies to, from and within devices. The one that fails moves nothing.
-inline void failCopy(std::size_t nth) { detail::simulator::copyFault.arm(nth); }
-
-/// The allocations of device memory, pinned memory and streams that have not been released.
-inline std::size_t liveAllocations() {
-  return detail::simulator::Heap::instance().liveAllocations() +
-         detail::simulator::Queues::instance().liveStreams();
-}
-
-}  // namespace sim
 VOTIVE_END_NAMESPACE

@@ -14,7 +14,7 @@
 #include <string>
 #include <utility>
 #include <vector>
-#include <votive/runtime/error.cuh>
+#include <votive/detail/runtime/throw_error.cuh>
 #include <votive/sim.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

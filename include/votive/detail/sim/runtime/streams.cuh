@@ -1,4 +1,4 @@
-// backend.cuh's streams and events on the simulator.
+// The backend interface's streams and events on the simulator.
 #pragma once
 
 #include <chrono>

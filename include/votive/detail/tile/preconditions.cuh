@@ -1,0 +1,54 @@
+// Each check is written once, for a `require` that either stops the program or notes the fault.
+#pragma once
+
+#include <votive/core/span.cuh>
+#include <votive/detail/arch/failure.cuh>
+#include <votive/detail/core/values.cuh>
+#include <votive/tile/coalescing.cuh>
+#include <votive/tile/fault.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A precondition that stops the program. Its cause is an argument, so that a compiler quotes it
+/// when the program is a constant expression.
+struct Insist {
+  VOTIVE_HOST_DEVICE constexpr bool operator()(bool holds, const char* cause, Evidence first,
+                                               Evidence second) const {
+    if (!holds) fail(cause, first, second);
+    return true;
+  }
+};
+
+/// A precondition that is only noted.
+struct Inquire {
+  Fault fault;
+
+  VOTIVE_HOST_DEVICE constexpr bool operator()(bool holds, const char* cause, Evidence first,
+                                               Evidence second) {
+    if (!holds) fault = {cause, first, second};
+    return holds;
+  }
+};
+
+template <class Require>
+VOTIVE_HOST_DEVICE constexpr bool checkWord(std::size_t wordBytes, Require& require) {
+  return require(wordBytes != 0 && kVectorBytes % wordBytes == 0,
+                 "a word has 1, 2, 4, 8 or 16 bytes", {"wordBytes", wordBytes},
+                 {"most", kVectorBytes});
+}
+
+template <class Require>
+VOTIVE_HOST_DEVICE constexpr bool checkAddresses(Span<const std::size_t> addresses,
+                                                 std::size_t wordBytes, Require&& require) {
+  bool good = checkWord(wordBytes, require);
+  for (const std::size_t address : addresses) {
+    good = good && require(address == kIdleLane || address % wordBytes == 0,
+                           "an address must be a multiple of the word", {"address", address},
+                           {"wordBytes", wordBytes});
+  }
+  return good;
+}
+
+}  // namespace detail
+VOTIVE_END_NAMESPACE
