@@ -2,6 +2,7 @@
 #pragma once
 
 #include <votive/runtime/access_type.cuh>
+#include <votive/runtime/any_stream.cuh>
 #include <votive/runtime/backend.cuh>
 #include <votive/runtime/device_info.cuh>
 #include <votive/runtime/device_selector.cuh>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <votive/detail/runtime/any_stream.cuh>
+#include <votive/runtime/any_stream.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -15,7 +15,7 @@ struct CombineOptions {
   unsigned long long* rejected = nullptr;
 
   /// These options on another stream, which may also be a `cuda::stream_ref`.
-  [[nodiscard]] CombineOptions on(detail::AnyStream other) const {
+  [[nodiscard]] CombineOptions on(AnyStream other) const {
     CombineOptions options = *this;
     options.stream = other.handle;
     return options;

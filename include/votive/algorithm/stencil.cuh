@@ -23,7 +23,7 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 template <class Shape = PlannedShape, class In, class Out, int Rank, class Radius, class Border,
           class Functor>
 void stencil(const In& in, PitchedSpan<Out, Rank> out, Radius /*radius*/, Border border,
-             Functor functor, detail::AnyStream stream = {}) {
+             Functor functor, AnyStream stream = {}) {
   static_assert(!std::is_const_v<Out>, "A stencil's output is not const.");
   const auto run = [&](const auto&... fields) {
     detail::checkStencil<Radius, Border>(out, stream.handle, fields...);
@@ -38,7 +38,7 @@ void stencil(const In& in, PitchedSpan<Out, Rank> out, Radius /*radius*/, Border
 template <class Shape = PlannedShape, class In, class Out, class Radius, class Border,
           class Functor, class = detail::IfRow<const In>, class = detail::IfRow<Out>>
 void stencil(const In& in, Out&& out, Radius radius, Border border, Functor functor,
-             detail::AnyStream stream = {}) {
+             AnyStream stream = {}) {
   stencil<Shape>(detail::rowOf(in), detail::rowOf(out), radius, border, functor, stream);
 }
 

@@ -113,7 +113,7 @@ class SmartArray {
   /// The same on a stream. It returns early unless one end is pageable. Either array may be dropped
   /// at once, but the host must leave their elements alone until the stream has done the copy.
   template <CudaHostDeviceType From>
-  void copyFromAsync(const SmartArray<T, From>& source, detail::AnyStream stream) const {
+  void copyFromAsync(const SmartArray<T, From>& source, AnyStream stream) const {
     if (!takes(source.size())) return;
     detail::copyLater(detail::kSmartArray, place(), source.place(), buffer_.bytes(), stream.handle);
   }

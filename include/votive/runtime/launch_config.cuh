@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <votive/config.cuh>
 #include <votive/detail/runtime/any_integer.cuh>
-#include <votive/detail/runtime/any_stream.cuh>
+#include <votive/runtime/any_stream.cuh>
 #include <votive/runtime/error.cuh>
 
 #if !defined(VOTIVE_SIMULATOR)
@@ -37,7 +37,7 @@ struct LaunchConfig {
   cudaStream_t stream;
 
   constexpr LaunchConfig(LaunchShape blocks, LaunchShape threads, detail::AnyInteger bytes = 0,
-                         detail::AnyStream queue = {})
+                         AnyStream queue = {})
       : grid(blocks),
         block(threads),
         sharedBytes(static_cast<std::size_t>(bytes.value)),

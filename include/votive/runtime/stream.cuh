@@ -3,7 +3,7 @@
 #include <memory>
 #include <type_traits>
 #include <utility>
-#include <votive/detail/runtime/any_stream.cuh>
+#include <votive/runtime/any_stream.cuh>
 #include <votive/runtime/backend.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -56,8 +56,8 @@ class StreamRef {
   template <class Other,
             class = std::enable_if_t<std::is_class_v<Other> && !std::is_base_of_v<Stream, Other> &&
                                      !std::is_base_of_v<StreamRef, Other> &&
-                                     std::is_convertible_v<const Other&, detail::AnyStream>>>
-  StreamRef(const Other& stream) : StreamRef(detail::AnyStream(stream).handle) {}
+                                     std::is_convertible_v<const Other&, AnyStream>>>
+  StreamRef(const Other& stream) : StreamRef(AnyStream(stream).handle) {}
 
   cudaStream_t get() const { return handle_.get(); }
 

@@ -2,18 +2,27 @@
 #pragma once
 
 #include <votive/config.cuh>
-#include <votive/detail/arch/failure.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
-/// What `faultOf` finds wrong: a sentence, and two numbers that each have a `name` and a `value`.
-/// False if nothing is. The calls that count or plan stop on a fault in every build.
+/// What `faultOf` finds wrong: a sentence, and two numbers that explain it. False if nothing is.
+/// The calls that count or plan stop on a fault in every build.
 ///
 ///     if (votive::Fault fault = votive::faultOf(tiling)) std::puts(fault.cause);
 struct Fault {
+  /// Such as {"stride", 0}.
+  struct Number {
+    const char* name;
+    long long value;
+
+    template <class Integer>
+    VOTIVE_HOST_DEVICE constexpr Number(const char* label, Integer number)
+        : name(label), value(static_cast<long long>(number)) {}
+  };
+
   const char* cause = nullptr;
-  detail::Evidence first{"", 0};
-  detail::Evidence second{"", 0};
+  Number first{"", 0};
+  Number second{"", 0};
 
   VOTIVE_HOST_DEVICE constexpr explicit operator bool() const { return cause != nullptr; }
 };

@@ -26,7 +26,7 @@ struct Inquire {
 
   VOTIVE_HOST_DEVICE constexpr bool operator()(bool holds, const char* cause, Evidence first,
                                                Evidence second) {
-    if (!holds) fault = {cause, first, second};
+    if (!holds) fault = {cause, {first.name, first.value}, {second.name, second.value}};
     return holds;
   }
 };

@@ -20,14 +20,19 @@ inline constexpr bool kGetsStream<
     Other, std::enable_if_t<std::is_same_v<decltype(std::declval<Other>().get()), cudaStream_t>>> =
     true;
 
-/// A parameter that takes a `cudaStream_t`, whatever converts to one, or a `cuda::stream_ref`.
+}  // namespace detail
+
+/// The parameter type of calls that only put work on a stream. It takes a `cudaStream_t`, whatever
+/// converts to one, or a `cuda::stream_ref`. Unlike a StreamRef, it keeps no Stream alive.
+///
+///     void step(votive::AnyStream stream = {}) { votive::launch({1, 32, 0, stream}, kernel); }
 struct AnyStream {
   cudaStream_t handle = nullptr;
 
   constexpr AnyStream(cudaStream_t stream = nullptr) : handle(stream) {}
 
   template <class Other, class = std::enable_if_t<std::is_convertible_v<Other, cudaStream_t> ||
-                                                  kGetsStream<Other>>>
+                                                  detail::kGetsStream<Other>>>
   constexpr AnyStream(Other&& stream) {
     if constexpr (std::is_convertible_v<Other, cudaStream_t>) {
       handle = std::forward<Other>(stream);
@@ -37,5 +42,7 @@ struct AnyStream {
   }
 };
 
+namespace detail {
+using votive::AnyStream;
 }  // namespace detail
 VOTIVE_END_NAMESPACE
