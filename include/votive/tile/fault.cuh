@@ -2,6 +2,7 @@
 #pragma once
 
 #include <votive/config.cuh>
+#include <votive/detail/arch/target.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
