@@ -39,12 +39,13 @@ if(NOT VOTIVE_BACKENDS)
 endif()
 message(STATUS "Votive: backends: ${VOTIVE_BACKENDS}")
 
-# Adds `directory` once for each backend, as <build>/<backend>/<directory>, with VOTIVE_BACKEND set.
-function(votive_add_for_each_backend directory)
-  foreach(VOTIVE_BACKEND IN LISTS VOTIVE_BACKENDS)
-    add_subdirectory(${directory} ${VOTIVE_BACKEND}/${directory})
-  endforeach()
-endfunction()
+# A quick build makes examples and tests for the simulator only, and leaves out the slowest to compile.
+set(VOTIVE_QUICK OFF)
+set(VOTIVE_DEFAULT_BACKENDS ${VOTIVE_BACKENDS})
+if(VOTIVE_QUICK_WITHOUT_GPU AND VOTIVE_USE_SIMULATOR AND NOT CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
+  set(VOTIVE_QUICK ON)
+  set(VOTIVE_DEFAULT_BACKENDS sim)
+endif()
 
 # Adds the program `name` for the current VOTIVE_BACKEND, as the target <name>_<backend>.
 function(votive_add_program name)

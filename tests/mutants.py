@@ -89,7 +89,8 @@ def survey(program: str) -> list[Test]:
             sites = re.findall(r"^site (.*)$", errors, re.MULTILINE)
             found.append([time.monotonic() - start, program, test, sites])
         cache.write_text(json.dumps(found))
-    return json.loads(cache.read_text())
+    tests: list[Test] = json.loads(cache.read_text())
+    return tests
 
 
 def verdict_on(site: str, mutations: list[str], tests: list[Test]) -> str | None:

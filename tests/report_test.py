@@ -24,7 +24,7 @@ class ReportTest(unittest.TestCase):
         shutil.copytree(CHECKOUT / "benchmarks/results", self.results)
 
     def report(self, *options: str) -> subprocess.CompletedProcess[str]:
-        command = [sys.executable, "-S", CHECKOUT / "benchmarks/report", self.results]
+        command = [sys.executable, "-S", str(CHECKOUT / "benchmarks/report"), str(self.results)]
         return subprocess.run(
             [*command, "--root", self.root, *options], capture_output=True, text=True, check=False
         )

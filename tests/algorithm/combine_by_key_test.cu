@@ -2,96 +2,16 @@
 #include <random>
 #include <votive/algorithm.cuh>
 
+#include "algorithm/serial_combine.cuh"
 #include "support/kernel_failure.cuh"
-#include "support/values.cuh"
 
 namespace test {
 namespace {
 
-#if defined(VOTIVE_SIMULATOR) && VOTIVE_SIM_FINDS_RACES
-// Four blocks of 1024 threads would take ThreadSanitizer gigabytes, and minutes.
-const int kResidentBlocks = votive::sim::options().residentBlocks = 2;
-#endif
-
-using Counter = DeviceArray<unsigned long long>;
-
-/// Odd parts multiply modulo 256, so the identity is not zero bytes.
-struct Multiply {
-  template <class T>
-  __host__ __device__ T operator()(const T& a, const T& b) const {
-    return T::from([&](unsigned i) { return a.part(i) * b.part(i); });
-  }
-};
-
-template <class T>
-__host__ __device__ T oddValue(unsigned seed) {
-  return T::from([seed](unsigned i) { return scramble((seed * 1021) + i) | 1U; });
-}
-
-template <class T>
-__host__ __device__ T allParts(unsigned part) {
-  return T::from([part](unsigned /*i*/) { return part; });
-}
-
-enum class Spread : unsigned char { uniform, skewed, runs, withStrays };
-
-std::vector<int> drawKeys(std::size_t count, std::size_t size, Spread spread, unsigned seed) {
-  std::mt19937 random(seed);
-  std::vector<int> keys(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    int key = static_cast<int>(random() % size);
-    if (spread == Spread::skewed) key >>= static_cast<int>(random() % 20);
-    if (spread == Spread::runs && i != 0 && random() % 50 != 0) key = keys[i - 1];
-    if (spread == Spread::withStrays && random() % 5 == 0) {
-      key = random() % 2 == 0 ? -1 - key : static_cast<int>(size) + (key % 2);
-    }
-    keys[i] = key;
-  }
-  return keys;
-}
-
-/// `combine(keys, values, table, identity, rejected)` must give what a serial loop does.
-template <class T, class Combine>
-void expectSerialResult(std::size_t count, std::size_t size, Spread spread, Combine combine) {
-  SCOPED_TRACE(std::to_string(count) + " items, " + std::to_string(size) + " keys, spread " +
-               std::to_string(static_cast<int>(spread)));
-  const std::vector<int> keys = drawKeys(count, size, spread, static_cast<unsigned>(count + size));
-  std::vector<T> values;
-  std::vector<T> expected;
-  values.reserve(count);
-  expected.reserve(size + 2);
-  for (unsigned i = 0; i < count; ++i) values.push_back(oddValue<T>(i));
-  for (unsigned i = 0; i < size + 2; ++i) expected.push_back(oddValue<T>(~i));
-
-  const DeviceArray<T> guarded = toDevice(expected);
-  const Counter rejected{100};
-  combine(toDevice(keys), toDevice(values), votive::Span<T>(guarded.data() + 1, size),
-          allParts<T>(1), rejected.data());
-
-  unsigned long long strays = 100;
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto key = static_cast<std::size_t>(keys[i]);
-    if (key >= size) {
-      ++strays;
-    } else {
-      new (&expected[key + 1]) T(Multiply{}(expected[key + 1], values[i]));
-    }
-  }
-  EXPECT_EQ(toHost(rejected)[0], strays);
-  const std::vector<T> found = toHost(guarded);
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    for (unsigned part = 0; part < T::kParts; ++part) {
-      ASSERT_EQ(found[i].part(part), expected[i].part(part)) << "element " << i << " - 1";
-    }
-  }
-}
-
 template <class T>
 class CombineByKeyOf : public DeviceTest {};
 
-// Without locks on every chip; without them from sm_90 on; and never.
-using Elements = ::testing::Types<Bytes<2, 2>, Words<16>, Frozen>;
-TYPED_TEST_SUITE(CombineByKeyOf, Elements, );
+TYPED_TEST_SUITE(CombineByKeyOf, CombinedElements, );
 
 TYPED_TEST(CombineByKeyOf, EqualsASerialLoop) {
   const std::size_t many = kFindsRaces ? 1'201 : kLight ? 5'001 : 1'000'003;
@@ -112,75 +32,9 @@ TYPED_TEST(CombineByKeyOf, EqualsASerialLoop) {
   }
 }
 
-TYPED_TEST(CombineByKeyOf, BinsInBatches) {
-  namespace detail = votive::detail;
-  if (detail::mostSharedBytes("test") < detail::kRoomyTableBytes) GTEST_SKIP() << "never bins";
-  if (kFindsRaces && sizeof(TypeParam) != 16) GTEST_SKIP() << "one type shows every race";
-  const std::size_t count = kFindsRaces ? 601 : kLight ? 5'001 : 3'000'017;
-  const auto combine = [=](const auto& keys, const auto& values, auto table, auto identity,
-                           auto* rejected) {
-    const auto job = detail::checkedParams<int, TypeParam>(keys, values, table, Multiply{},
-                                                           identity, {nullptr, false, rejected});
-    const std::size_t batch = kFindsRaces ? count : count * 9 / 20;
-    EXPECT_TRUE(detail::tryCombineBinned(job, nullptr, {batch * (sizeof(TypeParam) + 2), 16 * 64}));
-  };
-  // Bins have 64 keys. So here are bins of many shares, shares of many bins, and empty bins.
-  expectSerialResult<TypeParam>(count, 200, Spread::withStrays, combine);
-  if (kFindsRaces || (kLight && sizeof(TypeParam) != 16)) return;
-  expectSerialResult<TypeParam>(count, kLight ? 500 : 65'536, Spread::skewed, combine);
-  expectSerialResult<TypeParam>(count, 65, Spread::runs, combine);
-  expectSerialResult<TypeParam>(3, 2'000, Spread::uniform, combine);
-}
-
 using CombineByKey = DeviceTest;
 
-template <class T>
-void combineAnyhow(const DeviceArray<int>& keys, const DeviceArray<T>& values,
-                   votive::Span<T> table, T identity, unsigned long long* rejected) {
-  votive::combineByKey(keys, values, table, Multiply{}, identity, {nullptr, false, rejected});
-}
-
-TEST_F(CombineByKey, GivesCommonKeysMoreSlots) {
-  using Shape = votive::detail::PrivatizedShape<Frozen>;
-  const std::size_t count = Shape::kSamples * votive::detail::multiprocessors("test");
-  ASSERT_NE(Shape::plan(1'000, Shape::kSamples, 48 << 10).spare, 0U);
-  expectSerialResult<Frozen>(count, 1'000, Spread::skewed, combineAnyhow<Frozen>);
-}
-
-TEST(BlockTableShape, FitsWhatTheDeviceHas) {
-  using Shape = votive::detail::PrivatizedShape<Bytes<3, 1>>;
-  std::mt19937 random(1);
-  for (int trial = 0; trial < 10'000; ++trial) {
-    const std::size_t most = (48 + (random() % 180)) << 10;
-    const auto keys = static_cast<unsigned>(1 + ((random() % 40'000) >> (random() % 12)));
-    if (!Shape::fits(keys, most)) continue;
-    const Shape shape = Shape::plan(keys, random() >> (random() % 32), most);
-    ASSERT_LE(shape.bytes(), most) << keys << " keys";
-    ASSERT_LE(shape.spare, Shape::kMostSpare);
-  }
-}
-
-#if defined(VOTIVE_SIMULATOR)
-
-TEST_F(CombineByKey, DoesNotBinWithoutMemoryForIt) {
-  namespace detail = votive::detail;
-  using T = Words<16>;
-  const DeviceArray<int> keys{1};
-  const DeviceArray<T> values{allParts<T>(3)};
-  const DeviceArray<T> table{allParts<T>(1), allParts<T>(1)};
-  const auto job =
-      detail::checkedParams<int, T>(keys, values, table, Multiply{}, allParts<T>(1), {});
-  const auto live = votive::sim::liveAllocations();
-  for (std::size_t nth = 1; nth <= 4; ++nth) {
-    votive::sim::failAllocation(nth);
-    EXPECT_FALSE(detail::tryCombineBinned(job, nullptr));
-    votive::synchronize();
-    EXPECT_EQ(votive::sim::liveAllocations(), live);
-  }
-  EXPECT_EQ(toHost(table)[1].part(0), 1U);
-}
-
-#else
+#if !defined(VOTIVE_SIMULATOR)
 
 TEST_F(CombineByKey, BinsManyItemsForALargeTable) {
   if (kLight) GTEST_SKIP() << "needs millions of items";
@@ -189,19 +43,6 @@ TEST_F(CombineByKey, BinsManyItemsForALargeTable) {
 }
 
 #endif
-
-TEST_F(CombineByKey, SortsInPassesOverItemsAndElements) {
-  const auto combine = [](const auto& keys, const auto& values, auto table, auto identity,
-                          auto* rejected) {
-    namespace detail = votive::detail;
-    detail::combineSorted(detail::checkedParams<int, Frozen>(keys, values, table, Multiply{},
-                                                             identity, {nullptr, false, rejected}),
-                          nullptr, {700, 64});
-  };
-  for (const Spread spread : {Spread::skewed, Spread::runs, Spread::withStrays}) {
-    expectSerialResult<Frozen>(1'500, 150, spread, combine);
-  }
-}
 
 TEST_F(CombineByKey, TakesATableThatIsNotAlignedToItsElementsSize) {
   using T = Words<16>;

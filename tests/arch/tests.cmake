@@ -1,8 +1,9 @@
-votive_add_tests(scoped SOURCES arch/scoped_test.cu)
+votive_add_tests(scoped SOURCES
+  scoped_test.cu)
 
 block()
   set(flags -std=c++17 -I${PROJECT_SOURCE_DIR}/include)
-  if(VOTIVE_SANITIZE)
+  if(VOTIVE_SANITIZE OR VOTIVE_QUICK)
     set(architectures "")
   elseif(VOTIVE_BACKEND STREQUAL "sim")
     set(name Refusals)

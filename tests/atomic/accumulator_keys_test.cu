@@ -1,12 +1,11 @@
 // The keys of the accumulators: all kinds, those outside the table, and the reports of misuse.
-#pragma once
 
 #include <climits>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "anywhere/common.cuh"
+#include "atomic/anywhere.cuh"
 #include "support/kernel_failure.cuh"
 #include "support/values.cuh"
 

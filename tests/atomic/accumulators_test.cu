@@ -1,11 +1,10 @@
 // Accumulator and BlockAccumulator against a serial loop.
-#pragma once
 
 #include <cstring>
 #include <type_traits>
 #include <vector>
 
-#include "anywhere/history.cuh"
+#include "atomic/history.cuh"
 
 namespace test {
 namespace {

@@ -1,4 +1,4 @@
-// What all parts use.
+// What the tests of Mutex, AtomicRef, LockedRef and the accumulators share.
 #pragma once
 
 #include "support/atomics.cuh"

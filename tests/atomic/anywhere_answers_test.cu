@@ -1,5 +1,4 @@
 // Answers that hold in any order, through every class.
-#pragma once
 
 #include <array>
 #include <cfloat>
@@ -7,12 +6,12 @@
 #include <cmath>
 #include <vector>
 
-#include "anywhere/common.cuh"
+#include "atomic/anywhere.cuh"
 
 namespace test {
 namespace {
 
-using KnownAnswers = DeviceTest;
+using AnywhereAnswers = DeviceTest;
 
 enum Way : unsigned char {
   kMutex,
@@ -92,24 +91,24 @@ void expectPair(unsigned blocks, const std::vector<Item<Doubles>>& items, Double
 }
 
 #if !defined(VOTIVE_SIM_ARCH)  // slow to simulate, so only once
-TEST_F(KnownAnswers, SixtyFourBlocksAddToOnePair) {
-  if (kSanitized) GTEST_SKIP() << "too slow under a sanitizer";
+TEST_F(AnywhereAnswers, SixtyFourBlocksAddToOnePair) {
+  if (kFindsRaces) GTEST_SKIP() << "too slow under ThreadSanitizer";
   expectPair(64, std::vector<Item<Doubles>>(64 * 256, {{1, 2}, 0}), {16384, 32768});
 }
 #endif
 
-TEST_F(KnownAnswers, OddThreadsAddInsideABranch) {
+TEST_F(AnywhereAnswers, OddThreadsAddInsideABranch) {
   std::vector<Item<Doubles>> items(64);
   for (unsigned i = 0; i < 64; ++i) items[i] = {{1, 2}, 0, i % 2 == 1};
   expectPair(1, items, {32, 64});
 }
 
-TEST_F(KnownAnswers, AddingToNanEnds) {
+TEST_F(AnywhereAnswers, AddingToNanEnds) {
   forEachWay<float>(1, std::vector<Item<float>>(32, {1, 0}), {NAN}, Plus{}, 0,
                     [](const auto& table) { EXPECT_TRUE(std::isnan(table[0])) << table[0]; });
 }
 
-TEST_F(KnownAnswers, BytesLeaveTheirNeighboursAlone) {
+TEST_F(AnywhereAnswers, BytesLeaveTheirNeighboursAlone) {
   using Byte = unsigned char;
   std::vector<Item<Byte>> items(500);
   for (unsigned i = 0; i < 500; ++i) items[i] = {1, 2 + (i % 5)};
@@ -122,7 +121,7 @@ struct Least {
   __device__ Nearest operator()(Nearest a, Nearest b) const { return b < a ? b : a; }
 };
 
-TEST_F(KnownAnswers, ArgminAsAnOperation) {
+TEST_F(AnywhereAnswers, ArgminAsAnOperation) {
   const Nearest none{INFINITY, INT_MAX};
   forEachWay<Nearest>(1, {{{3, 0}, 0}, {{-2, 1}, 0}, {{7, 2}, 0}, {{-2, 3}, 0}}, {none}, Least{},
                       none, [](const auto& table) { EXPECT_EQ(table[0], (Nearest{-2, 1})); });
@@ -150,7 +149,7 @@ __global__ void offer(Records* records, bool locked) {
   }
 }
 
-TEST_F(KnownAnswers, FetchMinAndFetchMax) {
+TEST_F(AnywhereAnswers, FetchMinAndFetchMax) {
   for (const bool locked : {false, true}) {
     const Records records = resultOf({1, 4}, offer, locked);
     EXPECT_EQ(as<unsigned>(records.real), 0x80000000U) << locked;

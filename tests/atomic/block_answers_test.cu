@@ -13,14 +13,14 @@ template <class Election>
 class KnownAnswers : public DeviceTest {};
 TYPED_TEST_SUITE(KnownAnswers, Elections, ByName);
 
-constexpr unsigned kCalls = 9;
+constexpr unsigned kForms = 9;
 
 /// Each of the first `active` threads adds `constant + slope * rank`, once through every call.
 template <class Atomics>
 __global__ void addThroughEveryCall(unsigned* results, unsigned constant, unsigned slope,
                                     unsigned active) {
   const auto atomics = makeAtomics<Atomics>();
-  __shared__ unsigned sums[kCalls];
+  __shared__ unsigned sums[kForms];
   votive::blockFill(sums, 0);
   const unsigned x = constant + (slope * rank());
   const bool on = rank() < active;
@@ -30,20 +30,20 @@ __global__ void addThroughEveryCall(unsigned* results, unsigned constant, unsign
   atomics.fetchUpdate(sums[2], x, Plus{}, on);
   atomics.combine(sums[3], x, Plus{}, on);
   atomics.criticalByKey(4, [&] { slowAdd(sums[4], x); }, on);
-  atomics.criticalByKeys(5, rank() + kCalls, [&] { slowAdd(sums[5], x); }, on);
+  atomics.criticalByKeys(5, rank() + kForms, [&] { slowAdd(sums[5], x); }, on);
   atomics.updateByKey(sums, 6, x, Plus{}, on);
   atomics.fetchUpdateByKey(sums, 7, x, Plus{}, on);
   atomics.combineByKey(sums, 8, x, Plus{}, on);
 
-  for (unsigned call = rank(); call < kCalls; call += threads()) results[call] = sums[call];
+  for (unsigned call = rank(); call < kForms; call += threads()) results[call] = sums[call];
 }
 
 template <class Election>
 void expectSum(unsigned sum, dim3 block, unsigned constant, unsigned slope,
                unsigned active = 1024) {
   const auto kernel = addThroughEveryCall<typename Election::Atomics>;
-  EXPECT_EQ(resultsOf(kCalls, {1, block}, kernel, constant, slope, active),
-            std::vector<unsigned>(kCalls, sum))
+  EXPECT_EQ(resultsOf(kForms, {1, block}, kernel, constant, slope, active),
+            std::vector<unsigned>(kForms, sum))
       << describe(block);
 }
 
@@ -52,8 +52,7 @@ TYPED_TEST(KnownAnswers, ThreeDimensionalBlockAddsItsRanks) {
 }
 
 TYPED_TEST(KnownAnswers, EachThreadAddsOne) {
-  for (const unsigned size : {1U, 31U, 33U, kFindsRaces ? 70U : 180U})
-    expectSum<TypeParam>(size, size, 1, 0);
+  for (const unsigned size : {1U, 31U, 33U, 180U}) expectSum<TypeParam>(size, size, 1, 0);
 }
 
 TYPED_TEST(KnownAnswers, SomeThreadsActive) {
@@ -83,7 +82,7 @@ __global__ void alternateCounters(int* results, int rounds) {
 }
 
 TYPED_TEST(KnownAnswers, ThousandRoundsOnOneScratch) {
-  constexpr int kRounds = kSanitized ? 25 : 1000;
+  constexpr int kRounds = kFindsRaces ? 25 : 1000;
   EXPECT_EQ(resultsOf(2, {1, 64}, alternateCounters<typename TypeParam::Atomics>, kRounds),
             (std::vector<int>{64 * kRounds, 128 * kRounds}));
 }

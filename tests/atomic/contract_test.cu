@@ -17,7 +17,7 @@ template <class Election>
 class Contract : public DeviceTest {};
 TYPED_TEST_SUITE(Contract, Elections, ByName);
 
-constexpr unsigned kCalls = 9;
+constexpr unsigned kWays = 9;
 
 /// Adds 1 to `*counter` through the call with this number, and returns the number of threads that
 /// did.
@@ -50,18 +50,17 @@ __global__ void writeCallRead(unsigned* faults, unsigned every) {
   const Atomics atomics(scratch.atomics);
 
   if (rank() + 1 == threads()) counter = 1000;
-  const unsigned added = countThrough(atomics, blockIdx.x % kCalls, &counter, every);
+  const unsigned added = countThrough(atomics, blockIdx.x % kWays, &counter, every);
   for (unsigned i = rank(); i < sizeof(scratch) / sizeof(unsigned); i += threads()) {
     scratch.words[i] = scramble(i);
   }
-  if (counter != 1000 + added) atomicAdd(&faults[blockIdx.x % kCalls], 1U);
+  if (counter != 1000 + added) atomicAdd(&faults[blockIdx.x % kWays], 1U);
 }
 
 TYPED_TEST(Contract, WritesAreVisibleAndTheScratchIsFreeWithoutBarriers) {
   for (const unsigned every : {1U, 20U, 100U}) {
-    EXPECT_EQ(
-        resultsOf(kCalls, {3 * kCalls, 70}, writeCallRead<typename TypeParam::Atomics>, every),
-        std::vector<unsigned>(kCalls));
+    EXPECT_EQ(resultsOf(kWays, {3 * kWays, 70}, writeCallRead<typename TypeParam::Atomics>, every),
+              std::vector<unsigned>(kWays));
   }
 }
 
@@ -71,8 +70,8 @@ __global__ void readBetweenCalls(unsigned* faults) {
   __shared__ unsigned counter;
   votive::blockFill(votive::Span<unsigned>(&counter, 1), 0);
   unsigned expected = 0;
-  for (unsigned pair = 0; pair < kCalls * kCalls; ++pair) {
-    for (const unsigned call : {pair / kCalls, pair % kCalls}) {
+  for (unsigned pair = 0; pair < kWays * kWays; ++pair) {
+    for (const unsigned call : {pair / kWays, pair % kWays}) {
       expected += countThrough(atomics, call, &counter, 1 + (pair % 4 * 11));
       __threadfence_block();  // lets others run ahead into the next call
       if (counter != expected) atomicAdd(faults, 1U);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "anywhere/common.cuh"
+#include "atomic/anywhere.cuh"
 #include "support/blocks.cuh"
 
 namespace test {

@@ -1,10 +1,9 @@
 // fetchMin and fetchMax, and the pair that they are mostly used on.
-#pragma once
 
 #include <cmath>
 #include <vector>
 
-#include "anywhere/history.cuh"
+#include "atomic/history.cuh"
 
 #if defined(VOTIVE_SIMULATOR)
 #include <sys/mman.h>

@@ -74,7 +74,7 @@ __global__ void applyAllWays(T* results) {
 
 template <class T>
 void expectAgreement() {
-  for (const dim3 block : {dim3(3), dim3(9, 11), dim3(kFindsRaces ? 130 : 500)}) {
+  for (const dim3 block : {dim3(3), dim3(9, 11), dim3(500)}) {
     const auto cells =
         resultsOf(kOperations * kRows * kColumns, {kOperations, block}, applyAllWays<T>);
     for (unsigned i = 0; i < cells.size(); ++i) {

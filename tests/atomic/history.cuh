@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "anywhere/crowd.cuh"
+#include "atomic/crowd.cuh"
 #include "support/values.cuh"
 
 namespace test {

@@ -1,12 +1,11 @@
 // Mutex::critical, and votive::critical for two.
-#pragma once
 
 #include <algorithm>
 #include <numeric>
 #include <type_traits>
 #include <vector>
 
-#include "anywhere/history.cuh"
+#include "atomic/history.cuh"
 
 namespace test {
 namespace {

@@ -1,11 +1,10 @@
 // AtomicRef and LockedRef, but for fetchMin and fetchMax.
-#pragma once
 
 #include <cmath>
 #include <type_traits>
 #include <vector>
 
-#include "anywhere/history.cuh"
+#include "atomic/history.cuh"
 
 namespace test {
 namespace {

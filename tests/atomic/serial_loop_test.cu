@@ -40,10 +40,10 @@ TEST_F(SerialLoop, ExchangeHandsEachThreadItsPredecessor) {
 }
 
 constexpr unsigned kFloats = 300;
-constexpr unsigned kKeys = 7;
+constexpr unsigned kSumKeys = 7;
 
 struct FloatSums {
-  float updated, combined, combinedByKey[kKeys];
+  float updated, combined, combinedByKey[kSumKeys];
 };
 
 __global__ void addFloats(FloatSums* results, const float* values) {
@@ -52,7 +52,7 @@ __global__ void addFloats(FloatSums* results, const float* values) {
   const float x = values[rank()];
   atomics.update(sums.updated, x, Plus{});
   atomics.combine(sums.combined, x, Plus{});
-  atomics.combineByKey(sums.combinedByKey, rank() % kKeys, x, Plus{});
+  atomics.combineByKey(sums.combinedByKey, rank() % kSumKeys, x, Plus{});
 }
 
 std::vector<unsigned> bitsOf(const FloatSums& sums) {

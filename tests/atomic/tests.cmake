@@ -1,20 +1,44 @@
-votive_add_tests(anywhere SOURCES anywhere/anywhere_test.cu)
+votive_add_tests(block_atomics LOCK_STEP SOURCES
+  block_answers_test.cu
+  block_size_test.cu
+  contract_test.cu
+  hardware_test.cu
+  keys_test.cu
+  rank_order_large_test.cu
+  rank_order_small_test.cu
+  serial_loop_test.cu)
 
-if(VOTIVE_BACKEND STREQUAL "sim" AND NOT VOTIVE_SANITIZE)
-  votive_add_tests(anywhere_oldest SOURCES anywhere/anywhere_test.cu
-                   DEFINITIONS VOTIVE_SIM_ARCH=500 VOTIVE_CHECKS=0)
-  target_compile_options(anywhere_oldest_sim PRIVATE -O0) # more takes longer to compile than it saves
+set(anywhere_sources
+  accumulator_keys_test.cu
+  accumulators_test.cu
+  anywhere_answers_test.cu
+  extremes_test.cu
+  mutex_test.cu
+  references_test.cu)
+votive_add_tests(anywhere_atomics LOCK_STEP SOURCES ${anywhere_sources})
 
-  votive_expect_compile_error(ODD_SIZE "takes 1, 2, 4, 8 or 16 bytes. Use LockedRef")
-  votive_expect_compile_error(NOT_ALIGNED_TO_ITS_SIZE "aligned to its size. Give it alignas")
-  votive_expect_compile_error(ONE_WAY_ORDER "order is Order::acqRel or Order::relaxed")
-  votive_expect_compile_error(WIDE_ON_AN_OLD_CHIP "16 bytes only from sm_90 on.*LockedRef")
-  votive_expect_compile_error(SYSTEM_ON_AN_OLD_CHIP "system scope needs sm_60")
-  votive_expect_compile_error(CONST_OBJECT "neither const nor volatile")
-  votive_expect_compile_error(LOCKED_NOT_TRIVIALLY_COPYABLE "must be trivially copyable")
-  votive_expect_compile_error(UPDATE_WITHOUT_RESULT "returns the new value")
-  votive_expect_compile_error(ACCUMULATOR_WITHOUT_LOCKS "Elements of this size need locks")
-  votive_expect_compile_error(CONST_ACCUMULATOR "trivially copyable, and not const")
-  votive_expect_compile_error(FLOAT_ACCUMULATOR_KEY "A key is an integer")
-  votive_expect_compile_error(NO_SLOTS "at least one slot")
+# The paths of the oldest chips, and the plain barriers of a build without checks.
+if(NOT VOTIVE_SANITIZE AND NOT VOTIVE_QUICK)
+  set(oldest VOTIVE_SIM_ARCH=500 VOTIVE_CHECKS=0)
+  votive_add_tests(block_oldest SIM_SOURCES block_size_test.cu keys_test.cu DEFINITIONS ${oldest})
+  votive_add_tests(anywhere_oldest UNOPTIMISED SIM_SOURCES ${anywhere_sources} DEFINITIONS ${oldest})
 endif()
+
+votive_expect_compile_error(TOO_MANY_THREADS "A block has 1 to 1024 threads")
+votive_expect_compile_error(TOO_LITTLE_SCRATCH "needs a scratch of at least")
+votive_expect_compile_error(FLOAT_KEY "A key is an integer")
+votive_expect_compile_error(CONST_TARGET "neither const nor volatile")
+votive_expect_compile_error(NOT_TRIVIALLY_COPYABLE "must be trivially copyable")
+votive_expect_compile_error(STEP_WITHOUT_RESULT "returns the new value")
+votive_expect_compile_error(ODD_SIZE "takes 1, 2, 4, 8 or 16 bytes. Use LockedRef")
+votive_expect_compile_error(NOT_ALIGNED_TO_ITS_SIZE "aligned to its size. Give it alignas")
+votive_expect_compile_error(ONE_WAY_ORDER "order is Order::acqRel or Order::relaxed")
+votive_expect_compile_error(WIDE_ON_AN_OLD_CHIP "16 bytes only from sm_90 on.*LockedRef")
+votive_expect_compile_error(SYSTEM_ON_AN_OLD_CHIP "system scope needs sm_60")
+votive_expect_compile_error(CONST_OBJECT "neither const nor volatile")
+votive_expect_compile_error(LOCKED_NOT_TRIVIALLY_COPYABLE "must be trivially copyable")
+votive_expect_compile_error(UPDATE_WITHOUT_RESULT "returns the new value")
+votive_expect_compile_error(ACCUMULATOR_WITHOUT_LOCKS "Elements of this size need locks")
+votive_expect_compile_error(CONST_ACCUMULATOR "trivially copyable, and not const")
+votive_expect_compile_error(FLOAT_ACCUMULATOR_KEY "A key is an integer")
+votive_expect_compile_error(NO_SLOTS "at least one slot")

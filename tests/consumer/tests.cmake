@@ -1,6 +1,6 @@
 # Each way to get Votive, from a project outside the checkout. A sanitizer would change nothing.
 
-if(VOTIVE_SANITIZE)
+if(VOTIVE_SANITIZE OR VOTIVE_QUICK)
   return()
 endif()
 
@@ -32,7 +32,6 @@ block()
   endforeach()
 endblock()
 
-option(VOTIVE_TEST_ARCHITECTURES "Test a program with files for two architectures" ON)
 if(VOTIVE_BACKEND STREQUAL "cuda" AND VOTIVE_TEST_ARCHITECTURES)
   add_subdirectory(consumer/architectures architectures)
 endif()

@@ -15,6 +15,13 @@ struct Plus {
   __device__ int operator()(int a, int b) const { return a + b; }
 };
 
+struct AddLeft {
+  template <class Window>
+  __device__ int operator()(Window at) const {
+    return at(0) + at(-1);
+  }
+};
+
 /// The message of the std::invalid_argument that `work` throws.
 template <class Work>
 std::string refusalOf(Work work) {

@@ -1,5 +1,4 @@
 // Every TempStorage in one union with CUB's.
-#pragma once
 
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
@@ -7,6 +6,7 @@
 #include "interop/common.cuh"
 
 namespace test {
+namespace {
 
 constexpr int kUnionThreads = 128;
 constexpr int kUnionKeys = 4;
@@ -76,4 +76,5 @@ TEST_F(Scratch, SharesAUnionWithCubs) {
   EXPECT_EQ(results.total, expected.total);
 }
 
+}  // namespace
 }  // namespace test

@@ -1,5 +1,4 @@
 // The host calls return without waiting for their stream, and can be captured in a graph.
-#pragma once
 
 #include <atomic>
 #include <chrono>
@@ -16,6 +15,7 @@
 #include "support/slow_work.cuh"
 
 namespace test {
+namespace {
 
 inline void must(cudaError_t status) { votive::detail::check("the test", status); }
 
@@ -228,4 +228,5 @@ TEST_F(HostCalls, ReturnWhileTheirStreamIsHeldUp) {
   }
 }
 
+}  // namespace
 }  // namespace test

@@ -1,5 +1,4 @@
 // The standard's spans and mdspan. All but the last test run without a GPU.
-#pragma once
 
 #include <cuda/std/span>
 #include <type_traits>
@@ -12,6 +11,7 @@
 #endif
 
 namespace test {
+namespace {
 
 using cuda::std::layout_left;
 using cuda::std::layout_right;
@@ -124,4 +124,5 @@ TEST_F(SpansInKernels, ConvertThereToo) {
   EXPECT_EQ(toHost(cells), (Ints{0, 0, 9, 7, 0, 0}));
 }
 
+}  // namespace
 }  // namespace test

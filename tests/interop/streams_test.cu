@@ -1,5 +1,4 @@
 // Each host call takes each kind of stream, and puts its work there.
-#pragma once
 
 #include <type_traits>
 #include <votive/algorithm/combine_by_key.cuh>
@@ -13,6 +12,7 @@
 #endif
 
 namespace test {
+namespace {
 
 // Programs pass these to CUDA's calls, also by address.
 static_assert(std::is_same_v<decltype(votive::LaunchConfig::stream), cudaStream_t>);
@@ -36,13 +36,6 @@ struct Gets {
   cudaStream_t get() const { return handle; }
 };
 #endif
-
-struct AddLeft {
-  template <class Window>
-  __device__ int operator()(Window at) const {
-    return at(0) + at(-1);
-  }
-};
 
 class ForeignStreams : public DeviceTest {
  protected:
@@ -107,4 +100,5 @@ TEST_F(ForeignStreams, LeaveTheOtherOptionsAlone) {
   EXPECT_EQ(options.rejected, &counter);
 }
 
+}  // namespace
 }  // namespace test

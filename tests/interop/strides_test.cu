@@ -1,5 +1,4 @@
 // PitchedSpan::fromStrides and PitchedSpan::over.
-#pragma once
 
 #include <climits>
 #include <cstdint>
@@ -8,6 +7,7 @@
 #include "interop/common.cuh"
 
 namespace test {
+namespace {
 
 using Volume = votive::PitchedSpan<int, 3>;
 
@@ -92,4 +92,5 @@ TEST(PitchedSpanOver, NeedsExactlyTheCellsOfItsExtents) {
   }
 }
 
+}  // namespace
 }  // namespace test

@@ -1,13 +1,15 @@
-#pragma once
-
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
 
 #include <type_traits>
+#include <votive/algorithm/combine_by_key.cuh>
+#include <votive/algorithm/stencil.cuh>
 
-#include "interop/streams.cuh"
+#include "interop/common.cuh"
+#include "support/slow_work.cuh"
 
 namespace test {
+namespace {
 
 using Vector = thrust::device_vector<int>;
 
@@ -44,4 +46,5 @@ TEST_F(ThrustVectors, OnTheHostGoToArraysAndViews) {
   EXPECT_EQ(values[1], 4);
 }
 
+}  // namespace
 }  // namespace test

@@ -172,15 +172,6 @@ TEST_F(DeviceArrays, EnterAKernelWithoutBeingCounted) {
   EXPECT_EQ(toHost(array), (std::vector<int>{2, 4, 6}));
 }
 
-#if defined(VOTIVE_SIMULATOR)
-TEST_F(DeviceArrays, HoldTheWordAroundTheirLastByte) {
-  const DeviceArray<char> array(5);
-  auto& heap = votive::detail::simulator::Heap::instance();
-  EXPECT_TRUE(heap.holds(array.data(), 8));
-  EXPECT_FALSE(heap.holds(array.data(), 9));
-}
-#endif
-
 TEST_F(DeviceArrays, SurviveAFailedAllocation) {
   DeviceArray<char> array{'a'};
   const std::string error = errorOf([&] { array = DeviceArray<char>(std::size_t{1} << 50); });

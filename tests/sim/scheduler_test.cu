@@ -225,17 +225,5 @@ TEST_F(Scheduler, HostThreadsMayLaunchAtOnce) {
   other.join();
 }
 
-TEST_F(Scheduler, DeviceMemoryIsTrackedAndReleased) {
-  auto& heap = votive::detail::simulator::Heap::instance();
-  const std::size_t before = heap.liveAllocations();
-  {
-    const DeviceArray<int> array(10);
-    EXPECT_TRUE(heap.holds(array.data() + 4, 24));
-    EXPECT_FALSE(heap.holds(array.data() + 4, 25));
-    EXPECT_EQ(heap.liveAllocations(), before + 1);
-  }
-  EXPECT_EQ(heap.liveAllocations(), before);
-}
-
 }  // namespace
 }  // namespace test

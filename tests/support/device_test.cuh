@@ -16,14 +16,11 @@ extern "C" [[gnu::used]] inline const char* __tsan_default_options() { return "a
 
 namespace test {
 
-/// Whether ThreadSanitizer, or either sanitizer, watches the simulator. That makes large launches
-/// very slow.
+/// Whether ThreadSanitizer watches the simulator, which makes large launches very slow.
 #if defined(VOTIVE_SIMULATOR)
 inline constexpr bool kFindsRaces = votive::sim::kFindsRaces;
-inline constexpr bool kSanitized = kFindsRaces || VOTIVE_DETAIL_ASAN != 0;
 #else
 inline constexpr bool kFindsRaces = false;
-inline constexpr bool kSanitized = false;
 #endif
 
 inline bool isSwitchedOn(const char* variable) {

@@ -1,24 +1,13 @@
-set(sources tile/tile_loader_test.cu algorithm/stencil_test.cu)
-if(VOTIVE_BACKEND STREQUAL "sim")
-  list(APPEND sources tile/fenced_rows_test.cu) # nothing for a GPU
-  if(NOT VOTIVE_SANITIZE STREQUAL "thread")
-    list(APPEND sources tile/model_test.cu) # no kernel at all
-  endif()
-endif()
-votive_add_tests(tiles SOURCES ${sources})
+votive_add_tests(tile
+  SOURCES
+    tile_loader_test.cu
+  SIM_SOURCES
+    fenced_rows_test.cu
+    model_test.cu)
 
-if(VOTIVE_BACKEND STREQUAL "sim")
-  votive_expect_compile_error(TILE_TOO_LARGE "no GPU gives a block more.*262144 <= 232448")
-  votive_expect_compile_error(TILE_OF_HIGHER_RANK "more dimensions than the grid")
-  votive_expect_compile_error(TILE_OF_OWNERS "cells must be trivially copyable")
-  votive_expect_compile_error(NEGATIVE_RADIUS "none is negative")
-  votive_expect_compile_error(MISSING_INDEX "one integer for each dimension")
-  votive_expect_compile_error(TILE_WITH_VALUE_AS_BORDER "A border is votive::border::constant")
-  votive_expect_compile_error(NUMBER_AS_RADIUS "The radius is votive::radius<2>")
-  votive_expect_compile_error(RADIUS_OF_HIGHER_RANK "one for each dimension of the grid")
-  votive_expect_compile_error(VALUE_AS_BORDER "A border is votive::border::constant")
-  votive_expect_compile_error(FUNCTOR_OF_A_CELL "one window for each input")
-  votive_expect_compile_error(TOO_FEW_WINDOWS "one window for each input")
-  votive_expect_compile_error(CONST_OUTPUT "output is not const")
-  votive_expect_compile_error(RAGGED_TILE "whole vectors and patches")
-endif()
+votive_expect_compile_error(TILE_TOO_LARGE "no GPU gives a block more.*262144 <= 232448")
+votive_expect_compile_error(TILE_OF_HIGHER_RANK "more dimensions than the grid")
+votive_expect_compile_error(TILE_OF_OWNERS "cells must be trivially copyable")
+votive_expect_compile_error(NEGATIVE_RADIUS "none is negative")
+votive_expect_compile_error(MISSING_INDEX "one integer for each dimension")
+votive_expect_compile_error(TILE_WITH_VALUE_AS_BORDER "A border is votive::border::constant")

@@ -1,4 +1,4 @@
-#include "memory/link_order.cuh"
+#include "memory/link_order/link_order.cuh"
 
 namespace test {
 namespace {

@@ -2,7 +2,7 @@
 // count the same whether that is this file's or the .cu file's.
 #include <cstdio>
 
-#include "memory/link_order.cuh"
+#include "memory/link_order/link_order.cuh"
 
 namespace {
 
