@@ -1,4 +1,4 @@
-// Instantiates every part of the library, for .ci/portability, which also runs it in the simulator.
+// Instantiates every part of the library, for other architectures, compilers and standards.
 #include <exception>
 #include <vector>
 #include <votive/algorithm.cuh>
