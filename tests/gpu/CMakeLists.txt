@@ -60,7 +60,9 @@ function(add_stage kind preset)
   set(tool "")
   set(light 0)
   if(kind MATCHES "check$")
-    set(tool compute-sanitizer --tool ${kind} --report-api-errors no --print-limit 20)
+    # CTest ignores the exit status of a test that it judges by its output, so the shell prints it.
+    set(tool sh -c [["$@" || echo "Exit status $?"]] sh
+             compute-sanitizer --tool ${kind} --report-api-errors no --print-limit 20)
   endif()
   if(tool OR preset STREQUAL "debug")
     set(light 1)
@@ -80,9 +82,10 @@ function(add_stage kind preset)
       set_tests_properties(${test} PROPERTIES RUN_SERIAL ON)
     elseif(kind STREQUAL "long")
       set_tests_properties(${test} PROPERTIES RESOURCE_LOCK gpu_memory)
-    elseif(tool) # its errors fail the test, and its warnings do not
-      set_tests_properties(${test} PROPERTIES FAIL_REGULAR_EXPRESSION
-                           "SUMMARY: ([0-9]+ hazards? displayed \\()?[1-9][0-9]* error;=== Error: ")
+    elseif(tool)
+      # The tool must have reported, and with no errors. Its warnings do not count.
+      set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "SUMMARY:[^\n]*[ (]0 errors"
+                           FAIL_REGULAR_EXPRESSION "SUMMARY:[^\n]*[ (][1-9][0-9]* error;Exit status ")
     endif()
   endforeach()
 endfunction()
