@@ -74,13 +74,6 @@ inline ::testing::AssertionResult isSerial(const std::vector<Note>& notes) {
   return ::testing::AssertionFailure() << unreached.begin()->first << " came from nowhere";
 }
 
-TEST(History, RejectsWhatNoSerialOrderGives) {
-  EXPECT_TRUE(isSerial({{5, 0}, {0, 7}, {5, 5}, {0, 5}}));
-  EXPECT_FALSE(isSerial({{0, 1}, {0, 2}}));          // a lost update
-  EXPECT_FALSE(isSerial({{0, 1}, {3, 3}}));          // a torn load
-  EXPECT_FALSE(isSerial({{0, 1}, {2, 3}, {3, 2}}));  // each saw the other's value
-}
-
 /// Where the targets and their mutexes lie, and who shares them.
 enum class Place : unsigned char { shared, globalForBlock, global, globalForSystem };
 

@@ -13,6 +13,7 @@ set(anywhere_sources
   accumulators_test.cu
   anywhere_answers_test.cu
   extremes_test.cu
+  history_test.cu
   mutex_test.cu
   references_test.cu)
 votive_add_tests(anywhere_atomics LOCK_STEP SOURCES ${anywhere_sources})
