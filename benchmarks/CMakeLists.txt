@@ -20,6 +20,7 @@ endmacro()
 
 votive_add_benchmark(block_atomics block/one_target.cu block/keyed.cu)
 votive_add_benchmark(anywhere_atomics anywhere/in_kernel.cu anywhere/host_call.cu)
+votive_add_benchmark(sums sums/floats.cu sums/wide.cu sums/rows.cu sums/exact.cu sums/opaque.cu)
 votive_add_benchmark(collections collections/suite.cu)
 votive_add_benchmark(stencils stencil/speed.cu stencil/planner.cu)
 votive_add_benchmark(host_side host_side.cu)

@@ -3,4 +3,5 @@
 
 #include <votive/algorithm/combine_by_key.cuh>
 #include <votive/algorithm/memory_profile.cuh>
+#include <votive/algorithm/scatter_table.cuh>
 #include <votive/algorithm/stencil.cuh>

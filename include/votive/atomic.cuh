@@ -7,3 +7,8 @@
 #include <votive/atomic/block_atomics.cuh>
 #include <votive/atomic/locked_ref.cuh>
 #include <votive/atomic/mutex.cuh>
+#include <votive/atomic/operations.cuh>
+#include <votive/atomic/reproducible_sums.cuh>
+#include <votive/atomic/scatter_view.cuh>
+#include <votive/atomic/struct_of_arrays.cuh>
+#include <votive/atomic/warp_combine.cuh>

@@ -1,4 +1,4 @@
-// All of Votive but algorithm.cuh, which brings in CUB.
+// All of Votive but the calls of algorithm.cuh, some of which bring in CUB.
 #pragma once
 
 #include <votive/arch.cuh>
@@ -9,3 +9,8 @@
 #include <votive/memory.cuh>
 #include <votive/runtime.cuh>
 #include <votive/tile.cuh>
+
+// It launches kernels of its own, so a plain .cpp file of a CUDA program goes without.
+#if defined(__CUDACC__) || defined(VOTIVE_SIMULATOR)
+#include <votive/algorithm/scatter_table.cuh>
+#endif

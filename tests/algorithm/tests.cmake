@@ -10,3 +10,6 @@ votive_expect_compile_error(FUNCTOR_OF_A_CELL "one window for each input")
 votive_expect_compile_error(TOO_FEW_WINDOWS "one window for each input")
 votive_expect_compile_error(CONST_OUTPUT "output is not const")
 votive_expect_compile_error(RAGGED_TILE "whole vectors and patches")
+
+set(scatter_sources exact_sum_test.cu scatter_test.cu)
+votive_add_tests(scatter LOCK_STEP UNOPTIMISED SOURCES ${scatter_sources})

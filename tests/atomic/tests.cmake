@@ -15,6 +15,7 @@ set(anywhere_sources
   extremes_test.cu
   history_test.cu
   mutex_test.cu
+  operations_test.cu
   references_test.cu)
 votive_add_tests(anywhere_atomics LOCK_STEP SOURCES ${anywhere_sources})
 

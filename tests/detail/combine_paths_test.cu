@@ -13,20 +13,22 @@ TYPED_TEST_SUITE(CombinePathsOf, CombinedElements, );
 
 TYPED_TEST(CombinePathsOf, BinsInBatches) {
   namespace detail = votive::detail;
-  if (detail::mostSharedBytes("test") < detail::kRoomyTableBytes) GTEST_SKIP() << "never bins";
   if (kFindsRaces && sizeof(TypeParam) != 16) GTEST_SKIP() << "one type shows every race";
   const std::size_t count = kFindsRaces ? 601 : kLight ? 5'001 : 3'000'017;
-  const auto combine = [=](const auto& keys, const auto& values, auto table, auto identity,
+  std::size_t shared = ~std::size_t{0};
+  const auto combine = [&](const auto& keys, const auto& values, auto table, auto identity,
                            auto* rejected) {
-    const auto job = detail::checkedParams<int, TypeParam>(keys, values, table, Multiply{},
-                                                           identity, {nullptr, false, rejected});
+    const auto job = detail::checkedParams(keys, values, votive::Span<TypeParam>(table), Multiply{},
+                                           identity, {nullptr, false, rejected});
     const std::size_t batch = kFindsRaces ? count : count * 9 / 20;
-    EXPECT_TRUE(detail::tryCombineBinned(job, nullptr, {batch * (sizeof(TypeParam) + 2), 16 * 64}));
+    EXPECT_TRUE(
+        detail::tryCombineBinned(job, nullptr, {batch * (sizeof(TypeParam) + 2), 16 * 64, shared}));
   };
   // Bins have 64 keys. So here are bins of many shares, shares of many bins, and empty bins.
   expectSerialResult<TypeParam>(count, 200, Spread::withStrays, combine);
   if (kFindsRaces || (kLight && sizeof(TypeParam) != 16)) return;
   expectSerialResult<TypeParam>(count, kLight ? 500 : 65'536, Spread::skewed, combine);
+  shared = 48 << 10;  // the least that any device has
   expectSerialResult<TypeParam>(count, 65, Spread::runs, combine);
   expectSerialResult<TypeParam>(3, 2'000, Spread::uniform, combine);
 }
@@ -62,7 +64,7 @@ TEST_F(CombinePaths, DoesNotBinWithoutMemoryForIt) {
   const DeviceArray<T> values{allParts<T>(3)};
   const DeviceArray<T> table{allParts<T>(1), allParts<T>(1)};
   const auto job =
-      detail::checkedParams<int, T>(keys, values, table, Multiply{}, allParts<T>(1), {});
+      detail::checkedParams(keys, values, votive::Span<T>(table), Multiply{}, allParts<T>(1), {});
   const auto live = votive::sim::liveAllocations();
   for (std::size_t nth = 1; nth <= 4; ++nth) {
     votive::sim::failAllocation(nth);
@@ -79,8 +81,8 @@ TEST_F(CombinePaths, SortsInPassesOverItemsAndElements) {
   const auto combine = [](const auto& keys, const auto& values, auto table, auto identity,
                           auto* rejected) {
     namespace detail = votive::detail;
-    detail::combineSorted(detail::checkedParams<int, Frozen>(keys, values, table, Multiply{},
-                                                             identity, {nullptr, false, rejected}),
+    detail::combineSorted(detail::checkedParams(keys, values, votive::Span<Frozen>(table),
+                                                Multiply{}, identity, {nullptr, false, rejected}),
                           nullptr, {700, 64});
   };
   for (const Spread spread : {Spread::skewed, Spread::runs, Spread::withStrays}) {

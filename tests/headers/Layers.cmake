@@ -5,7 +5,7 @@ cmake_minimum_required(VERSION 3.25)
 # Lowest first. The layer X has X.cuh, the folder X, and the internal folders below.
 set(layers config sim arch core atomic collections tile runtime memory algorithm)
 set(last_device_layer tile)
-set(on_top votive.cuh cuda.cuh arch/sim_cached_access.cuh) # the last is an old path to part of cuda.cuh
+set(on_top votive.cuh cuda.cuh half.cuh arch/sim_cached_access.cuh) # the last is an old path to part of cuda.cuh
 
 set(detail_config util)
 set(detail_sim sim/engine sim/intrinsics)
@@ -16,7 +16,7 @@ set(detail_collections collections)
 set(detail_tile tile)
 set(detail_runtime runtime cuda sim/runtime)
 set(detail_memory memory)
-set(detail_algorithm dispatch combine_by_key stencil memory_profile)
+set(detail_algorithm dispatch combine_by_key scatter_table stencil memory_profile)
 
 set(height 0)
 foreach(layer IN LISTS layers)

@@ -2,42 +2,61 @@
 
 #include <type_traits>
 #include <votive/algorithm/combine_options.cuh>
+#include <votive/algorithm/generated.cuh>
 #include <votive/detail/combine_by_key/dispatch.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-/// `table[keys[i]] = op(table[keys[i]], values[i])` for every i, in any order and grouping. `op` is
-/// associative, commutative and pure, and `op(x, identity)` is `x`. The three arrays are Spans of
-/// device memory, or anything else with data() and size().
+/// `table[keys[i]] = op(table[keys[i]], values[i])` for every i, in any order and grouping: a
+/// scatter-add, histogram or reduce-by-key. `op` is Sum, Min, Max, ArgMin, ArgMax, ExactSum,
+/// FixedSum or Fields of those.
 ///
-///     votive::combineByKey(keys, values, means, Merge{}, Mean{0, 0});
+///     votive::combineByKey(keys, values, sums, votive::Sum{});
+///
+/// The three arrays are Spans of device memory, or anything else with data() and size(). Keys and
+/// values may also be `generated`, and values may be narrower than the table's elements. If
+/// `values` and `table` are both a `PitchedSpan<.., 2>`, each key has a whole row. A 16-bit table
+/// is summed in float, and rounded once.
 ///
 /// Returns once the work is queued on `options.stream`; nothing else may use the table until that
 /// is done. Throws Error for arrays that do not match, that overlap or that kernels cannot reach.
+template <class Keys, class Values, class Table, class Op,
+          class = std::enable_if_t<detail::kIsKnown<Op>>>
+void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
+                  const CombineOptions& options = {}) {
+  constexpr bool kRows = detail::kIsRows<std::decay_t<Table>>;
+  static_assert(kRows == detail::kIsRows<std::decay_t<Values>>,
+                "For rows, the values and the table are both a PitchedSpan<.., 2>.");
+  if constexpr (kRows) {
+    detail::checkTypes<typename std::decay_t<Table>::element_type, Op>();
+    const auto [source, out] = detail::checkedRows(keys, values, table, options);
+    detail::combineKnown(source, out, op, options);
+  } else {
+    using T = detail::TableElement<Table>;
+    detail::checkTypes<T, Op>();
+    const Span<T> span = detail::spanOf(table);
+    detail::combineKnown(detail::checkedItems(keys, values, span, options),
+                         detail::Destination<T>{span.data(), span.size()}, op, options);
+  }
+}
+
+/// The same for a functor of your own, which is associative, commutative and pure, and where
+/// `op(x, identity)` is `x`. It takes no rows.
+///
+///     votive::combineByKey(keys, values, means, Merge{}, Mean{0, 0});
 template <class Keys, class Values, class Table, class Op>
 void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
-                  const detail::TableElement<Table>& identity, const CombineOptions& options = {}) {
-  using Key = std::remove_const_t<detail::TableElement<Keys>>;
-  using T = detail::TableElement<Table>;
-  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
-                "A table's elements must be trivially copyable, and not const.");
-  static_assert(std::is_same_v<const detail::TableElement<Values>, const T>,
-                "The values have the type of the table's elements.");
-  static_assert(!std::is_pointer_v<Op>,
-                "A kernel cannot call a function by its address on the host: pass a function "
-                "object or a device lambda.");
-
-  const auto job = detail::checkedParams<Key, T, Op>(detail::spanOf(keys), detail::spanOf(values),
-                                                     detail::spanOf(table), op, identity, options);
-  if (job.count == 0) return;
-
-  // The items of an empty table are all rejected, which needs no order.
-  if (options.deterministic && job.range.size != 0) {
-    detail::combineSorted(job, options.stream);
+                  [[maybe_unused]] const detail::TableElement<Table>& identity,
+                  const CombineOptions& options = {}) {
+  if constexpr (detail::kIsKnown<Op>) {
+    votive::combineByKey(keys, values, table, op, options);
   } else {
-    detail::combineInAnyOrder(job, identity, options.stream);
+    detail::checkTypes<detail::TableElement<Table>, Op>();
+    detail::combineOpaque(
+        detail::checkedParams(keys, values, detail::spanOf(table), op, identity, options), identity,
+        options);
   }
 }
 

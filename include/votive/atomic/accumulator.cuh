@@ -1,101 +1,112 @@
 #pragma once
 
-#include <votive/atomic/mutex.cuh>
-#include <votive/core/span.cuh>
 #include <votive/detail/accumulate/key_range.cuh>
-#include <votive/detail/accumulate/merge.cuh>
+#include <votive/detail/accumulate/opaque_table.cuh>
+#include <votive/detail/accumulate/user_table.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
-template <class T, class Op, std::size_t Slots>
-class BlockAccumulator;
-
-/// A view of a table in global memory that threads add to by key, from any code and any block. `op`
-/// is associative, commutative and pure, and `op(x, identity)` is `x`. Make it on the host or in a
-/// kernel, and pass it by value.
+/// A view of your own table in global memory, which threads add to by key from any code and any
+/// block: a scatter-add. Make it on the host or in a kernel, and pass it by value.
 ///
-///     votive::Accumulator<Mean, Merge> means(table, Merge{}, Mean{0, 0});
-///     means.add(key, Mean{x, 1});
+///     votive::Accumulator gradients(span, votive::Sum{});
+///     gradients.add(key, value);
+///
+/// `op` is one of Votive's operations, which go to the hardware's atomics number by number. Or it
+/// is a functor of your own that is associative, commutative and pure.
 ///
 /// While adds are under way, an element may show any part of its total, or the identity. Read the
 /// table only after they are all done, as in the next kernel.
+///
+/// @tparam T  The element, or a StructOfArrays of it.
 template <class T, class Op>
 class Accumulator {
-  static_assert(detail::stl::is_trivially_copyable_v<T> && !detail::stl::is_const_v<T>,
-                "An accumulator's elements must be trivially copyable, and not const.");
+  static constexpr bool kKnown = detail::kIsKnown<Op>;
 
  public:
-  using value_type = T;
+  using value_type = typename detail::TableTraits<T>::Value;
 
-  /// For elements that need no locks: of 1, 2, 4 or 8 bytes, or 16 from sm_90 on, in a table that
-  /// is aligned to that size. A key outside the table stops the kernel.
-  VOTIVE_HOST_DEVICE Accumulator(Span<T> table, Op op, detail::NonDeduced<T> identity)
+  /// `Span<T>`, or the StructOfArrays.
+  using Table = typename detail::TableTraits<T>::Table;
+
+  /// For Sum, Min, Max, ArgMin, ArgMax and Fields, on elements of any size. A key outside the table
+  /// stops the kernel.
+  VOTIVE_HOST_DEVICE Accumulator(Table table, Op /*op*/)
+      : table_(table), keys_{table.size(), nullptr} {
+    static_assert(kKnown, "With a functor of your own, pass its identity after it.");
+  }
+
+  /// The same, but `rejected` counts the keys outside the table, and they are skipped.
+  template <class Counter, class = detail::stl::enable_if_t<
+                               kKnown && detail::stl::is_same_v<Counter, unsigned long long>>>
+  VOTIVE_HOST_DEVICE Accumulator(Table table, Op /*op*/, Counter* rejected)
+      : table_(table), keys_{table.size(), rejected} {}
+
+  /// For a functor of your own, where `op(x, identity)` is `x`, and elements that need no locks: of
+  /// 1, 2, 4 or 8 bytes, or 16 from sm_90 on, in a table that is aligned to that size.
+  VOTIVE_HOST_DEVICE Accumulator(Table table, Op op, value_type identity)
       : Accumulator(table, op, identity, {}) {
-    static_assert(detail::isAtomicSize(sizeof(T), 16),
-                  "Elements of this size need locks: pass a Span of zeroed votive::Mutex<> after "
-                  "the identity.");
+    static_assert(
+        kKnown || detail::isAtomicSize(sizeof(T), 16),
+        "Elements of this size need locks: use a votive::ScatterTable, which has its own, "
+        "or pass a Span of zeroed votive::Mutex<> after the identity.");
   }
 
   /// For any elements. Where they need `locks`, key k takes number k modulo their count, so all
   /// views of one table have the same. If `rejected` is given, it counts the keys outside the
   /// table, and they are skipped.
-  VOTIVE_HOST_DEVICE Accumulator(Span<T> table, Op op, detail::NonDeduced<T> identity,
-                                 Span<Mutex<>> locks, unsigned long long* rejected = nullptr)
-      : identity_(detail::bitCast<Raw>(identity)),
-        table_(table.data()),
-        keys_{table.size(), rejected},
-        locks_(locks),
-        op_(op) {}
+  VOTIVE_HOST_DEVICE Accumulator(Table table, Op op, value_type identity, Span<Mutex<>> locks,
+                                 unsigned long long* rejected = nullptr)
+      : table_(tableOver(table, op, identity, locks)), keys_{table.size(), rejected} {}
 
-  /// `table[key] = op(table[key], value)`, for a key of any integer or enumeration type. Lanes that
-  /// arrive together with equal keys combine their values first, and touch the table once.
+  /// `table[key] = op(table[key], value)`, for a key of any integer or enumeration type. Lanes of a
+  /// warp that have equal keys may combine their values first, and touch the table once.
   template <class Key>
-  VOTIVE_DEVICE void add(Key key, const T& value) const {
-    if (keys_.admits(key)) addAt(detail::indexOf(key), value);
+  VOTIVE_DEVICE void add(Key key, const value_type& value) const {
+    if (keys_.admits(key)) table_.add(detail::indexOf(key), value);
   }
 
-  VOTIVE_HOST_DEVICE Span<T> table() const { return {table_, keys_.size}; }
+  VOTIVE_HOST_DEVICE Table table() const { return table_.table(); }
 
  private:
-  template <class, class, std::size_t>
-  friend class BlockAccumulator;
+  static_assert((kKnown || detail::stl::is_trivially_copyable_v<T>) && !detail::stl::is_const_v<T>,
+                "An accumulator's elements must be trivially copyable, and not const.");
+  static_assert(kKnown || !detail::kIsStructOfArrays<T>,
+                "A StructOfArrays goes member by member, so it takes Sum, Fields and their like, "
+                "and no functor of your own.");
+  static_assert(!detail::needsState<value_type, Op>(),
+                "An Accumulator has no room for the state of ExactSum or FixedSum. Use a "
+                "votive::ScatterTable.");
 
-  using Raw = detail::Bits<sizeof(T)>;
+  friend struct detail::ViewAccess;
 
-  VOTIVE_DEVICE void addAt(std::size_t index, T value) const {
-    struct Here {};
-    const auto group = detail::CoalescedGroup::gather<Here>();
-    Op op = op_;
-    T* const slot = detail::withoutRestrict(table_) + index;
-    bool merges = detail::aggregatePeers(group, group.lanesAt(slot), value, op);
+  using Store =
+      detail::stl::conditional_t<kKnown, detail::UserTable<T, Op>, detail::OpaqueTable<T, Op>>;
 
-    if constexpr (detail::isAtomicSize(sizeof(T), detail::kWidestAtomicBytes)) {
-      if (alignof(T) == sizeof(T) || reinterpret_cast<std::size_t>(slot) % sizeof(T) == 0) {
-        if (merges) detail::mergeLockFree<Scope::device>(slot, value, identity_, op);
-        merges = false;
-      }
-      if (alignof(T) == sizeof(T) || !group.any(merges)) return;
+  VOTIVE_HOST_DEVICE static Store tableOver(Table table, [[maybe_unused]] const Op& op,
+                                            [[maybe_unused]] const value_type& identity,
+                                            [[maybe_unused]] Span<Mutex<>> locks) {
+    if constexpr (kKnown) {
+      return Store(table);
+    } else {
+      return Store(table, op, identity, locks);
     }
-    detail::mergeLocked<Scope::device>(group, merges, *slot, merges ? lockOf(index) : nullptr,
-                                       value, op);
   }
 
-  VOTIVE_DEVICE unsigned* lockOf(std::size_t index) const {
-    if (locks_.empty()) {
-      detail::failInAnyBuild(
-          "this Accumulator needs locks: its elements are too wide for this GPU's atomics, or the "
-          "table is not aligned to their size",
-          {"bytes", sizeof(T)}, {"widest", detail::kWidestAtomicBytes});
-    }
-    const std::size_t count = locks_.size();
-    return detail::MutexAccess::word(locks_.data()[index < count ? index : index % count]);
-  }
-
-  Raw identity_;  // as bytes, so that all copies of the view agree on the padding
-  T* table_;
+  Store table_;
   detail::KeyRange keys_;
-  Span<Mutex<>> locks_;
-  Op op_;
 };
+
+/// The identity and the locks may be in braces.
+template <class T, class Op>
+Accumulator(Span<T>, Op, detail::NonDeduced<T>, Span<Mutex<>> = {}, unsigned long long* = nullptr)
+    -> Accumulator<T, Op>;
+
+/// The element type comes from a Span, a DeviceArray or a StructOfArrays.
+template <class Range, class Op, class... Rest>
+Accumulator(Range, Op, Rest...) -> Accumulator<typename Range::value_type, Op>;
+
+template <class T, class Op, class... Rest>
+Accumulator(StructOfArrays<T>, Op, Rest...) -> Accumulator<StructOfArrays<T>, Op>;
 
 VOTIVE_END_NAMESPACE

@@ -23,9 +23,9 @@ inline constexpr bool isLockFree =
 ///     votive::AtomicRef<float> peak(*cell);
 ///     peak.fetchMax(x);
 ///
-/// The calls are load, store, exchange, compareExchange, update, fetchUpdate, fetchMin and
-/// fetchMax. While any thread uses one, all access the object through an AtomicRef whose scope has
-/// the others.
+/// The calls are load, store, exchange, compareExchange, update, fetchUpdate, fetchAdd, fetchMin
+/// and fetchMax. While any thread uses one, all access the object through an AtomicRef whose scope
+/// has the others.
 ///
 /// @tparam O  With Order::acqRel, loads acquire and stores release, as a LockedRef's do. With
 ///            Order::relaxed, calls are as atomic, and faster, but order no other memory.

@@ -1,118 +1,107 @@
 #pragma once
 
 #include <votive/atomic/accumulator.cuh>
-#include <votive/detail/accumulate/shared_slots.cuh>
-#include <votive/detail/core/checks.cuh>
-#include <votive/detail/core/keys.cuh>
+#include <votive/atomic/scatter_view.cuh>
+#include <votive/detail/accumulate/any_table.cuh>
+#include <votive/detail/accumulate/block_cache.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
-/// A cache of `Slots` partial totals in shared memory, in front of an Accumulator. A block that
-/// adds to the same keys again and again then touches the table once for each.
+/// In place of a BlockAccumulator's number of slots: its memory is sized at run time.
+inline constexpr std::size_t kDynamicSlots = ~std::size_t{0};
+
+/// A cache of partial totals in shared memory, in front of an Accumulator or a ScatterTable's view:
+/// privatization. A block that adds to the same keys again and again then touches the table once
+/// for each.
 ///
-///     using Cache = votive::BlockAccumulator<Mean, Merge, 256>;
+///     using Cache = votive::BlockAccumulator<float, votive::Sum, 256>;
 ///     __shared__ Cache::TempStorage storage;
-///     const Cache cache(storage, means);
+///     const Cache cache(storage, table);
 ///     for (auto [i, active] : votive::gridStride(count))
-///       if (active) cache.add(keys[i], Mean{values[i], 1});
+///       if (active) cache.add(keys[i], values[i]);
 ///     cache.flush();
 ///
 /// A table of up to `Slots` elements fits whole. With a larger one, a slot goes to the first key
 /// that asks for it, and the keys that find theirs taken go straight to the table.
-template <class T, class Op, std::size_t Slots>
+template <class T, class Op, std::size_t Slots = kDynamicSlots>
 class BlockAccumulator {
   static_assert(Slots >= 1, "A BlockAccumulator has at least one slot.");
 
-  using Slot = typename detail::SharedSlots<T>::Slot;
+ public:
+  using value_type = typename detail::TableTraits<T>::Value;
+
+ private:
+  using Cache = detail::BlockCache<value_type, Op, detail::AnyTable<T, Op>>;
+  using Store = typename Cache::Store;
+
+  static constexpr bool kDynamic = Slots == kDynamicSlots;
 
  public:
   /// Place it in shared memory. It needs no initialisation, and is in use from the constructor
   /// until the last flush.
-  struct TempStorage {
-    Slot slots[Slots];
-    unsigned locks[Slots];
-    unsigned tags[Slots];
+  struct alignas(Store::kAlignment) TempStorage {
+    unsigned char
+        bytes[detail::CacheShape::bytesFor<Store>(kDynamic ? 1 : Slots, sizeof(unsigned))];
   };
+
+  /// The shared memory in which a table of `keyCount` elements fits whole, without tags. More is
+  /// used for copies of it, on which threads collide less.
+  VOTIVE_HOST_DEVICE static constexpr std::size_t bytesFor(std::size_t keyCount) {
+    return detail::CacheShape::bytesFor<Store>(detail::maxOf(keyCount, 1), 0);
+  }
 
   /// Every thread of the block constructs it, with the same arguments. Passes two barriers.
   VOTIVE_DEVICE BlockAccumulator(TempStorage& storage, const Accumulator<T, Op>& accumulator)
-      : storage_(storage), accumulator_(accumulator) {
-    while (copies_ < detail::kWarpLanes && 2 * copies_ * size() <= Slots) copies_ *= 2;
-    forEachSlot([&](unsigned slot) { clear(slot); });
-  }
+      : BlockAccumulator(fixed(storage), sizeof(storage), accumulator) {}
 
-  /// As Accumulator::add, from any code, but the table may not show it until the flush.
+  template <class View,
+            class = detail::stl::enable_if_t<detail::stl::is_same_v<View, ScatterView<T, Op>>>>
+  VOTIVE_DEVICE BlockAccumulator(TempStorage& storage, const View& view)
+      : BlockAccumulator(fixed(storage), sizeof(storage), view) {}
+
+  /// The same over `bytes` of shared memory that is aligned to 16 bytes, for either kind of view.
+  /// If not even a few slots fit, it stops the kernel.
+  ///
+  ///     const votive::BlockAccumulator<float, votive::Sum> cache(votive::dynamicShared<char>(),
+  ///     bytes, table);
+  template <class View>
+  VOTIVE_DEVICE BlockAccumulator(void* shared, std::size_t bytes, const View& view)
+      : keys_(detail::ViewAccess::keys(view)),
+        cache_(shared, checkedShape(shared, bytes, keys_.size), keys_.size,
+               detail::asAnyTable<T, Op>(detail::ViewAccess::table(view))) {}
+
+  /// As the view's `add`, from any code, but the table may not show it until the flush.
   template <class Key>
-  VOTIVE_DEVICE void add(Key key, const T& value) const {
-    if (!accumulator_.keys_.admits(key)) return;
-    const std::size_t index = detail::indexOf(key);
-    auto slot = static_cast<unsigned>(index);
-    if (size() <= Slots) {
-      slot = (slot * copies_) + (detail::laneIndex() & (copies_ - 1));
-    } else if (slot = slotFor(index); !claim(slot, index)) {
-      accumulator_.addAt(index, value);
-      return;
-    }
-    Op op = accumulator_.op_;
-    slots().merge(slot, value, accumulator_.identity_, op);
+  VOTIVE_DEVICE void add(Key key, const value_type& value) const {
+    if (keys_.admits(key)) cache_.add(detail::indexOf(key), value);
   }
 
   /// Moves the totals to the table, and leaves the cache empty for more. Every thread of the block
   /// calls. Passes two barriers.
-  VOTIVE_DEVICE void flush() const {
-    forEachSlot([&](unsigned slot) {
-      const Slot total = storage_.slots[slot];
-      if (!detail::sameBits(total, accumulator_.identity_)) {
-        const std::size_t index = size() <= Slots ? slot / copies_ : storage_.tags[slot];
-        accumulator_.addAt(index, detail::bitCast<T>(total));
-      }
-      clear(slot);
-    });
-  }
+  VOTIVE_DEVICE void flush() const { cache_.flush(); }
 
  private:
-  // A tag is a key. Keys from here on are never cached.
-  static constexpr unsigned kFree = ~0U;
-
-  VOTIVE_DEVICE std::size_t size() const { return accumulator_.keys_.size; }
-  VOTIVE_DEVICE detail::SharedSlots<T> slots() const { return {storage_.slots, storage_.locks}; }
-
-  VOTIVE_DEVICE static unsigned slotFor(std::size_t index) {
-    return detail::slotOf(detail::hashKey(static_cast<unsigned>(index)), Slots);
+  VOTIVE_DEVICE static void* fixed(TempStorage& storage) {
+    static_assert(!kDynamic,
+                  "Give this BlockAccumulator its number of slots, or shared memory and its size.");
+    return storage.bytes;
   }
 
-  /// Whether the slot belongs to this key, now if not before.
-  VOTIVE_DEVICE bool claim(unsigned slot, std::size_t index) const {
-    if (index >= kFree) return false;
-    const auto key = static_cast<unsigned>(index);
-    unsigned* const tag = &storage_.tags[slot];
-    unsigned owner = scoped::load<Order::relaxed, Scope::block>(tag, scoped::inShared);
-    if (owner == kFree)
-      owner =
-          scoped::compareAndSwap<Order::relaxed, Scope::block>(tag, kFree, key, scoped::inShared);
-    return owner == key || owner == kFree;
-  }
-
-  VOTIVE_DEVICE void clear(unsigned slot) const {
-    slots().reset(slot, accumulator_.identity_);
-    storage_.tags[slot] = kFree;
-  }
-
-  template <class Work>
-  VOTIVE_DEVICE static void forEachSlot(Work work) {
-    detail::collectiveBarrier();
-    for (unsigned slot = detail::threadRank(); slot < Slots; slot += detail::blockThreads()) {
-      work(slot);
+  VOTIVE_DEVICE static detail::CacheShape checkedShape(const void* shared, std::size_t bytes,
+                                                       std::size_t keyCount) {
+    constexpr std::size_t kMostBytes = 1 << 24;
+    const auto shape = detail::CacheShape::plan<Store>(keyCount, static_cast<unsigned>(bytes));
+    if (((shape.tagged && shape.count == 0) || bytes > kMostBytes ||
+         reinterpret_cast<std::size_t>(shared) % Store::kAlignment != 0)) {
+      detail::failInAnyBuild(
+          "a BlockAccumulator's shared memory is misaligned, or its size is out of range",
+          {"bytes", bytes}, {"least", sizeof(TempStorage)});
     }
-    detail::collectiveBarrier();
+    return shape;
   }
 
-  TempStorage& storage_;
-  Accumulator<T, Op> accumulator_;
-
-  // Slots that a small table leaves spare hold further copies of it, so that the lanes of a warp
-  // collide less.
-  unsigned copies_ = 1;
+  detail::KeyRange keys_;
+  Cache cache_;
 };
 
 VOTIVE_END_NAMESPACE

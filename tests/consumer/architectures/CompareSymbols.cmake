@@ -7,9 +7,9 @@ foreach(object OLDER NEWER)
                   OUTPUT_VARIABLE ${object} COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-foreach(name combineByKey combineDense combineCached combineSorted PairSorter stencil launchStencil
-             combineInAnyOrder tryCombineBinned measureBins placeBins fillBins combineBins commitContinued
-             fillBlockTables mergeBlockTables addThroughCache numberItems combineRuns stencilKernel)
+foreach(name combineByKey combinePrivatized combineCached combineSorted PairSorter stencil launchStencil
+             combineOpaque tryCombineBinned histogramBins scanBins scatterToBins combineBins commitContinued
+             privatize mergePrivatized addThroughCache numberItems combineRuns stencilKernel)
   string(LENGTH ${name} length)
   set(function "\n_ZNK?6votive12cuda_backend(6detail)?([0-9]+arch_[0-9]+)?L?${length}${name}I[^ ]* ")
   string(REGEX MATCHALL "${function}[A-Za-z]" symbols "${OLDER}")

@@ -8,6 +8,25 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+struct KeyOutside {
+  VOTIVE_DEVICE static const char* fault() {
+    return "key outside the table; give it a `rejected` counter to skip such keys";
+  }
+};
+
+/// How the library reaches the table and the keys inside a public view.
+struct ViewAccess {
+  template <class View>
+  VOTIVE_HOST_DEVICE static const auto& table(const View& view) {
+    return view.table_;
+  }
+
+  template <class View>
+  VOTIVE_HOST_DEVICE static const auto& keys(const View& view) {
+    return view.keys_;
+  }
+};
+
 struct KeyRange {
   std::size_t size;
   unsigned long long* rejected;
@@ -24,8 +43,7 @@ struct KeyRange {
   VOTIVE_DEVICE bool admits(Key key) const {
     if (has(key)) return true;
     if (rejected == nullptr) {
-      failInAnyBuild("key outside the table; give it a `rejected` counter to skip such keys",
-                     {"key", keyValue(key)}, {"size", size});
+      failOutOfLine<KeyOutside>({"key", keyValue(key)}, {"size", size});
     }
     scoped::reduceAdd<Order::relaxed, Scope::device>(rejected, 1, scoped::inGlobal);
     return false;

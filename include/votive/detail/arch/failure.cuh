@@ -22,6 +22,12 @@ struct Evidence {
 };
 
 #if defined(__CUDA_ARCH__)
+VOTIVE_DEVICE void printFault(const char* fault) {
+  printf("votive: ");
+  printf(fault);
+  printf("\n");
+}
+
 [[noreturn]] VOTIVE_DEVICE void stopKernel() {
   __trap();
   // The assembler takes a trap to fall through into whatever code follows. Before sm_70, such a
@@ -57,13 +63,30 @@ struct Evidence {
 [[noreturn]] VOTIVE_DEVICE void failInAnyBuild(const char* fault, Evidence a, Evidence b) {
 #if defined(__CUDA_ARCH__)
   if constexpr (!kChecks) {
-    printf("votive: ");
-    printf(fault);
-    printf("\n");
+    printFault(fault);
     stopKernel();
   }
 #endif
   fail(fault, a, b);
+}
+
+#if defined(__CUDA_ARCH__)
+template <class Fault>
+__device__ __noinline__ void printOutOfLine() {
+  printFault(Fault::fault());
+}
+#endif
+
+/// The same for a check that a kernel may make many times, with one copy of the printing for all.
+template <class Fault>
+[[noreturn]] VOTIVE_DEVICE void failOutOfLine(Evidence a, Evidence b) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (!kChecks) {
+    printOutOfLine<Fault>();
+    stopKernel();
+  }
+#endif
+  fail(Fault::fault(), a, b);
 }
 
 }  // namespace detail

@@ -31,9 +31,11 @@ inline constexpr bool kHasSystemAtomics = kAvailableFrom<600>;
 inline constexpr bool kHasDoubleAdd = kAvailableFrom<600>;
 inline constexpr bool kHasOrders = kAvailableFrom<700>;
 inline constexpr bool kHasShortCompareAndSwap = kAvailableFrom<700>;
+inline constexpr bool kHasHalfAdd = kAvailableFrom<700>;
 inline constexpr bool kHasL1Priorities = kAvailableFrom<700>;
 inline constexpr bool kHasL2Policies = kAvailableFrom<800>;
 inline constexpr bool kHasClusters = kAvailableFrom<900>;
+inline constexpr bool kHasVectorAdds = kAvailableFrom<900, 1202>;
 inline constexpr bool kHasOneWayFences = kAvailableFrom<900, 1208>;
 
 inline constexpr std::size_t kWidestPrefetchBytes = kAvailableFrom<800>   ? 256

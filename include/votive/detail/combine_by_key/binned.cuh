@@ -15,6 +15,7 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 struct BinnedLimits {
   std::size_t batchBytes = std::size_t{448} << 20;  ///< so that the pool keeps all scratch
   std::size_t binBytes = 128 << 10;                 ///< of the table
+  std::size_t sharedBytes = ~std::size_t{0};        ///< of a block, if the device has as much
 };
 
 /// The binned items that one block combines. A bin may start in an earlier share and end in a
@@ -44,9 +45,9 @@ struct Share {
 /// one that it continues, whose totals it leaves in its own table of `continued`.
 template <class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
-    combineBins(ReduceByKeyParams<BinKey, T, Op> job, Bins<T> bins, PrivatizedShape<T> shape,
-                Bits<sizeof(T)>* continued) {
-  PrivatizedTable<BinKey, T, Op> table(shape);
+    combineBins(ReduceByKeyParams<const BinKey*, const T*, T, Op> job, Bins<T> bins,
+                PrivatizedShape<T> shape, Bits<sizeof(T)>* continued) {
+  PrivatizedTable<const BinKey*, const T*, T, Op> table(shape);
   const std::size_t elements = job.range.size;
   const Share share = Share::of(bins, blockIdx.x, gridDim.x);
   for (unsigned bin = share.firstBin, begin = share.begin; begin < share.end; ++bin) {
@@ -77,7 +78,7 @@ inline constexpr unsigned kCommitThreads = 512;
 /// The grid has a row for each share. The first that continues a bin commits for all that do.
 template <class T, class Op>
 __global__ void __launch_bounds__(kCommitThreads)
-    commitContinued(ReduceByKeyParams<BinKey, T, Op> job, Bins<T> bins,
+    commitContinued(ReduceByKeyParams<const BinKey*, const T*, T, Op> job, Bins<T> bins,
                     const Bits<sizeof(T)>* continued) {
   const Share share = Share::of(bins, blockIdx.y, gridDim.y);
   if (share.begin >= share.end) return;
@@ -116,21 +117,23 @@ struct BinnedScratch {
   Scratch<Bits<sizeof(T)>> continued;
 };
 
-template <class Key, class T, class Op>
-void binAndCombine(const ReduceByKeyParams<Key, T, Op>& batch, const Bins<T>& bins,
-                   Bits<sizeof(T)>* continued, cudaStream_t stream) {
+template <class Keys, class Values, class T, class Op>
+void binAndCombine(const ReduceByKeyParams<Keys, Values, T, Op>& batch, const Bins<T>& bins,
+                   Bits<sizeof(T)>* continued, std::size_t sharedBytes, cudaStream_t stream) {
   using Tile = BinningTile<T>;
   const std::size_t shares = multiprocessors(kCombineByKey);
   launch({minOf(ceilDiv(batch.count, kHistogramTile), 2 * shares), kMostBins, 0, stream},
-         histogramBins<Key, T>, batch.keys, static_cast<unsigned>(batch.count), batch.range, bins);
+         histogramBins<Keys, T>, batch.keys, static_cast<unsigned>(batch.count), batch.range, bins);
   launch({1, bins.count, 0, stream}, scanBins<T>, bins);
-  launch({ceilDiv(batch.count, Tile::kItems), Tile::kThreads, sizeof(Tile), stream},
-         scatterToBins<Key, T, Op>, batch, bins);
+  unsigned tileThreads = Tile::kMostThreads;
+  while (Tile::bytesFor(tileThreads) > sharedBytes) tileThreads /= 2;
+  launch({ceilDiv(batch.count, Tile::kEach * tileThreads), tileThreads, Tile::bytesFor(tileThreads),
+          stream},
+         scatterToBins<Keys, Values, T, Op>, batch, bins);
 
-  const ReduceByKeyParams<BinKey, T, Op> binned{batch.identity, nullptr,     nullptr, 0,
-                                                batch.table,    batch.range, batch.op};
-  const auto shape = PrivatizedShape<T>::plan(1U << bins.bits, batch.count / shares,
-                                              mostSharedBytes(kCombineByKey));
+  const ReduceByKeyParams<const BinKey*, const T*, T, Op> binned{
+      batch.identity, nullptr, nullptr, 0, batch.table, batch.range, batch.op};
+  const auto shape = PrivatizedShape<T>::plan(1U << bins.bits, batch.count / shares, sharedBytes);
   launch({shares, kTableThreads, shape.bytes(), stream}, combineBins<T, Op>, binned, bins, shape,
          continued);
   const unsigned threads = minOf(shape.keys, kCommitThreads);
@@ -139,20 +142,20 @@ void binAndCombine(const ReduceByKeyParams<Key, T, Op>& batch, const Bins<T>& bi
 }
 
 /// Returns false, having done nothing, if the elements or the table are too large, or if the device
-/// has too little shared memory or none to spare for scratch.
-///
-/// Each item passes through memory three times. That pays on the GPUs with the most shared memory,
-/// which are also those with the most bandwidth for each atomic operation in L2.
-template <class Key, class T, class Op>
-bool tryCombineBinned(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t stream,
+/// has no memory to spare for scratch. Each item passes through memory three times.
+template <class Keys, class Values, class T, class Op>
+bool tryCombineBinned(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStream_t stream,
                       BinnedLimits limits = {}) {
   if constexpr (sizeof(T) > 64) {
     return false;
   } else {
     unsigned bits = 0;
-    while ((std::size_t{2} << bits) * maxOf(sizeof(T), 16) <= limits.binBytes) ++bits;
+    const std::size_t sharedBytes = minOf(limits.sharedBytes, mostSharedBytes(kCombineByKey));
+    while ((std::size_t{2} << bits) * maxOf(sizeof(T), 16) <= limits.binBytes &&
+           PrivatizedShape<T>::fits(std::size_t{2} << bits, sharedBytes))
+      ++bits;
     const std::size_t count = ceilDiv(job.range.size, std::size_t{1} << bits);
-    if (count > kMostBins || mostSharedBytes(kCombineByKey) < kRoomyTableBytes) return false;
+    if (count > kMostBins) return false;
 
     const std::size_t batches =
         ceilDiv(job.count, limits.batchBytes / (sizeof(T) + sizeof(BinKey)));
@@ -167,11 +170,11 @@ bool tryCombineBinned(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t str
     const Bins<T> bins = scratch->bins(static_cast<unsigned>(count), bits);
     zeroOnStream(kCombineByKey, bins.sizes, count * sizeof(unsigned), stream);
     for (std::size_t first = 0; first < job.count; first += capacity) {
-      ReduceByKeyParams<Key, T, Op> batch = job;
+      ReduceByKeyParams<Keys, Values, T, Op> batch = job;
       batch.keys += first;
       batch.values += first;
       batch.count = minOf(job.count - first, capacity);
-      binAndCombine(batch, bins, scratch->continued.data(), stream);
+      binAndCombine(batch, bins, scratch->continued.data(), sharedBytes, stream);
     }
     return true;
   }

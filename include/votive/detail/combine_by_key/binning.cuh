@@ -33,16 +33,16 @@ struct Bins {
 inline constexpr unsigned kHistogramTile = 8 * kMostBins;
 
 /// For blocks of kMostBins threads.
-template <class Key, class T>
+template <class Keys, class T>
 __global__ void __launch_bounds__(kMostBins)
-    histogramBins(const Key* keys, unsigned count, KeyRange range, Bins<T> bins) {
+    histogramBins(Keys keys, unsigned count, KeyRange range, Bins<T> bins) {
   constexpr unsigned kInFlight = kHistogramTile / kMostBins;
   __shared__ unsigned sizes[kMostBins];
   sizes[threadIdx.x] = 0;
   syncBlock();
   for (unsigned item = (blockIdx.x * kHistogramTile) + threadIdx.x; item < count;
        item += gridDim.x * kHistogramTile) {
-    Key loaded[kInFlight];
+    stl::decay_t<decltype(keys[0])> loaded[kInFlight];
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i)
       loaded[i] = keys[minOf(item + (i * kMostBins), count - 1)];
@@ -74,37 +74,47 @@ __global__ void __launch_bounds__(kMostBins) scanBins(Bins<T> bins) {
 /// A block's items, grouped by bin in shared memory so that each group goes out in whole sectors.
 template <class T>
 struct BinningTile {
-  static constexpr unsigned kThreads = 512;
+  static constexpr unsigned kMostThreads = 512;
   static constexpr unsigned kEach = minOf(128 / sizeof(T), 8);
-  static constexpr unsigned kItems = kEach * kThreads;
 
-  Bits<sizeof(T)> values[kItems];
-  unsigned keys[kItems];
-  unsigned starts[kMostBins];  ///< of each bin's group here; at first, its size
-  unsigned shifts[kMostBins];  ///< from an item's place here to that in its bin
-  unsigned size;
+  struct Groups {
+    unsigned starts[kMostBins];  ///< of each bin's group here; at first, its size
+    unsigned shifts[kMostBins];  ///< from an item's place here to that in its bin
+    unsigned size;
+  };
+
+  // The values follow the groups, and the keys follow those.
+  static constexpr std::size_t kValuesOffset = roundUp(sizeof(Groups), kVectorBytes);
+
+  VOTIVE_HOST_DEVICE static constexpr std::size_t bytesFor(unsigned threads,
+                                                           std::size_t eachKey = sizeof(unsigned)) {
+    return kValuesOffset + (kEach * threads * (sizeof(T) + eachKey));
+  }
 };
 
 /// A block for each tile. Of the kernels here, only this one deals with keys outside the table.
-template <class Key, class T, class Op>
-__global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
-    scatterToBins(ReduceByKeyParams<Key, T, Op> job, Bins<T> bins) {
+template <class Keys, class Values, class T, class Op>
+__global__ void __launch_bounds__(BinningTile<T>::kMostThreads, 2)
+    scatterToBins(ReduceByKeyParams<Keys, Values, T, Op> job, Bins<T> bins) {
   using Tile = BinningTile<T>;
   constexpr unsigned kNoKey = ~0U;
-  Tile& tile = *dynamicShared<Tile>();
+  const unsigned threads = blockDim.x;
+  auto& tile = *dynamicShared<typename Tile::Groups>();
+  auto* const tileValues = dynamicShared<Bits<sizeof(T)>>(Tile::kValuesOffset);
+  auto* const tileKeys = dynamicShared<unsigned>(Tile::bytesFor(threads, 0));
   const auto count = static_cast<unsigned>(job.count);
-  const unsigned first = (blockIdx.x * Tile::kItems) + threadIdx.x;
+  const unsigned first = (blockIdx.x * Tile::kEach * threads) + threadIdx.x;
 
-  Key loaded[Tile::kEach];
+  stl::decay_t<decltype(job.keys[0])> loaded[Tile::kEach];
   Bits<sizeof(T)> values[Tile::kEach];
   VOTIVE_UNROLL(Tile::kEach)
   for (unsigned i = 0; i < Tile::kEach; ++i)
-    loaded[i] = job.keys[minOf(first + (i * Tile::kThreads), count - 1)];
+    loaded[i] = job.keys[minOf(first + (i * threads), count - 1)];
   VOTIVE_UNROLL(Tile::kEach)
   for (unsigned i = 0; i < Tile::kEach; ++i)
-    values[i] = job.valueAt(minOf(first + (i * Tile::kThreads), count - 1));
+    values[i] = job.valueAt(minOf(first + (i * threads), count - 1));
 
-  for (unsigned bin = threadIdx.x; bin < bins.count; bin += Tile::kThreads) tile.starts[bin] = 0;
+  for (unsigned bin = threadIdx.x; bin < bins.count; bin += threads) tile.starts[bin] = 0;
   if (threadIdx.x == 0) tile.size = 0;
   syncBlock();
 
@@ -112,13 +122,13 @@ __global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
   unsigned ranks[Tile::kEach] = {};
   VOTIVE_UNROLL(Tile::kEach)
   for (unsigned i = 0; i < Tile::kEach; ++i) {
-    const bool taken = first + (i * Tile::kThreads) < count && job.range.admits(loaded[i]);
+    const bool taken = first + (i * threads) < count && job.range.admits(loaded[i]);
     keys[i] = taken ? static_cast<unsigned>(indexOf(loaded[i])) : kNoKey;
     if (taken) ranks[i] = fetchAddCounter<Scope::block>(tile.starts[keys[i] >> bins.bits], 1);
   }
   syncBlock();
 
-  for (unsigned bin = threadIdx.x; bin < bins.count; bin += Tile::kThreads) {
+  for (unsigned bin = threadIdx.x; bin < bins.count; bin += threads) {
     const unsigned size = tile.starts[bin];
     if (size == 0) continue;
     const unsigned inBin = fetchAddCounter<Scope::device>(bins.ends[bin], size);
@@ -131,20 +141,20 @@ __global__ void __launch_bounds__(BinningTile<T>::kThreads, 2)
   for (unsigned i = 0; i < Tile::kEach; ++i) {
     if (keys[i] == kNoKey) continue;
     const unsigned place = tile.starts[keys[i] >> bins.bits] + ranks[i];
-    tile.keys[place] = keys[i];
-    tile.values[place] = values[i];
+    tileKeys[place] = keys[i];
+    tileValues[place] = values[i];
   }
   syncBlock();
 
   // A warp's store is of neighbouring words, even where a value has several.
   using Word = Bits<alignof(Bits<sizeof(T)>)>;
   constexpr unsigned kWords = sizeof(T) / sizeof(Word);
-  const auto* const from = reinterpret_cast<const Word*>(tile.values);
+  const auto* const from = reinterpret_cast<const Word*>(tileValues);
   auto* const to = reinterpret_cast<Word*>(bins.values);
   const unsigned words = tile.size * kWords;
   VOTIVE_UNROLL(4)
-  for (unsigned word = threadIdx.x; word < words; word += Tile::kThreads) {
-    const unsigned key = tile.keys[word / kWords];
+  for (unsigned word = threadIdx.x; word < words; word += threads) {
+    const unsigned key = tileKeys[word / kWords];
     const unsigned place = (word / kWords) + tile.shifts[key >> bins.bits];
     to[(place * kWords) + (word % kWords)] = from[word];
     if (word % kWords == 0) bins.keys[place] = static_cast<BinKey>(key & lowBits(bins.bits));

@@ -13,13 +13,8 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 inline constexpr unsigned kCachedThreads = 768;
 inline constexpr unsigned kCachedSlots = 2048;
 
-/// Keeps the items from pushing the table out of L2.
-template <class T>
-VOTIVE_DEVICE T loadOnce(const T& item) {
-  if constexpr (alignof(T) == sizeof(T))
-    return scoped::loadWeak(&item, cache::cs, scoped::inGlobal);
-  return item;
-}
+/// Trips between two flushes, which free the slots for keys that turn common only later.
+inline constexpr unsigned kCachedTrips = 64;
 
 template <class Key, class T>
 struct Item {
@@ -27,9 +22,9 @@ struct Item {
   T value;
 };
 
-template <class Key, class T, class Op>
+template <class Keys, class Values, class T, class Op>
 __global__ void __launch_bounds__(kCachedThreads, 1)
-    addThroughCache(const Key* keys, const T* values, std::size_t count, Accumulator<T, Op> table) {
+    addThroughCache(Keys keys, Values values, std::size_t count, Accumulator<T, Op> table) {
   using Cache = BlockAccumulator<T, Op, kCachedSlots>;
   __shared__ typename Cache::TempStorage storage;
   const Cache cache(storage, table);
@@ -39,38 +34,42 @@ __global__ void __launch_bounds__(kCachedThreads, 1)
   std::size_t item = (std::size_t{blockIdx.x} * kCachedThreads) + threadIdx.x;
   const auto load = [&](std::size_t wanted) {
     const std::size_t last = count - 1;
-    return Item<Key, T>{loadOnce(keys[minOf(wanted, last)]), loadOnce(values[minOf(wanted, last)])};
+    const auto key = detail::loadOnce(keys, minOf(wanted, last));
+    return Item<stl::decay_t<decltype(key)>, T>{
+        key, detail::widenedTo<T>(detail::loadOnce(values, minOf(wanted, last)))};
   };
+  unsigned trips = 0;
   for (auto next = load(item); item - threadIdx.x < count; item += stride) {
     const auto current = next;
     overwrite(next, load(item + stride));
     if (item < count) cache.add(current.key, current.value);
     syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
+    if (++trips % kCachedTrips == 0) cache.flush();
   }
   cache.flush();
 }
 
 /// Whether the elements need no locks.
-template <class Key, class T, class Op>
-bool fitsCache(const ReduceByKeyParams<Key, T, Op>& job) {
+template <class Keys, class Values, class T, class Op>
+bool fitsCache(const ReduceByKeyParams<Keys, Values, T, Op>& job) {
   if constexpr (!isAtomicSize(sizeof(T), 16)) {
     return false;
   } else {
-    const auto* const code = reinterpret_cast<const void*>(addThroughCache<Key, T, Op>);
+    const auto* const code = reinterpret_cast<const void*>(addThroughCache<Keys, Values, T, Op>);
     return reinterpret_cast<std::size_t>(job.table) % sizeof(T) == 0 &&
            sizeof(T) <= widestAtomicBytes(architectureOf(kCombineByKey, code));
   }
 }
 
-template <class Key, class T, class Op>
-void combineCached(const ReduceByKeyParams<Key, T, Op>& job, const T& identity,
+template <class Keys, class Values, class T, class Op>
+void combineCached(const ReduceByKeyParams<Keys, Values, T, Op>& job, const T& identity,
                    cudaStream_t stream) {
   if constexpr (isAtomicSize(sizeof(T), 16)) {
     const std::size_t blocks =
         minOf(ceilDiv(job.count, kCachedThreads), multiprocessors(kCombineByKey));
     launch(
-        {blocks, kCachedThreads, 0, stream}, addThroughCache<Key, T, Op>, job.keys, job.values,
-        job.count,
+        {blocks, kCachedThreads, 0, stream}, addThroughCache<Keys, Values, T, Op>, job.keys,
+        job.values, job.count,
         Accumulator<T, Op>({job.table, job.range.size}, job.op, identity, {}, job.range.rejected));
   }
 }

@@ -1,57 +1,94 @@
-// Checks the operands of combineByKey, and chooses its algorithm.
+// Chooses the algorithm of combineByKey.
 #pragma once
 
-#include <string>
-#include <type_traits>
-#include <votive/algorithm/combine_options.cuh>
 #include <votive/detail/combine_by_key/binned.cuh>
 #include <votive/detail/combine_by_key/cached.cuh>
+#include <votive/detail/combine_by_key/checks.cuh>
 #include <votive/detail/combine_by_key/privatized.cuh>
 #include <votive/detail/combine_by_key/sorted.cuh>
-#include <votive/detail/dispatch/operands.cuh>
+#include <votive/detail/combine_by_key/sorted_rows.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Table>
-using TableElement = typename decltype(spanOf(std::declval<Table&>()))::element_type;
+inline ReproducibleSum reproducible(Sum /*op*/) { return {}; }
 
-template <class Key, class T, class Op>
-ReduceByKeyParams<Key, T, Op> checkedParams(Span<const Key> keys, Span<const T> values,
-                                            Span<T> table, const Op& op, const T& identity,
-                                            const CombineOptions& options) {
-  unsigned long long* const rejected = options.rejected;
-  if (keys.size() != values.size()) {
-    throw Error(kCombineByKey, "there are " + std::to_string(keys.size()) + " keys and " +
-                                   std::to_string(values.size()) +
-                                   " values; each value needs one key");
-  }
-  const Operand operands[] = {operandOf("keys", keys), operandOf("values", values),
-                              operandOf("table", table),
-                              operandOf("rejected", Span(rejected, rejected != nullptr ? 1 : 0))};
-  constexpr std::size_t kFirstWritten = 2;
-  for (std::size_t i = 0; i < std::size(operands); ++i) {
-    checkUsable(kCombineByKey, operands[i], options.stream);
-    for (std::size_t j = 0; j < i && i >= kFirstWritten; ++j) {
-      checkApart(kCombineByKey, operands[i], operands[j]);
-    }
-  }
-  return {bitCast<Bits<sizeof(T)>>(identity), keys.data(), values.data(), keys.size(), table.data(),
-          {table.size(), rejected},           op};
+template <class Op>
+Op reproducible(const Op& op) {
+  return op;
+}
+
+template <class... Ops>
+auto reproducible(const Fields<Ops...>& fields);
+
+template <class... Ops, std::size_t... I>
+auto reproducibleFields(const Fields<Ops...>& fields, std::index_sequence<I...> /*indices*/) {
+  const auto& operations = FieldsAccess::operations(fields);
+  return Fields<decltype(detail::reproducible(std::declval<Ops>()))...>(
+      detail::reproducible(detail::tupleAt<I>(operations))...);
+}
+
+template <class... Ops>
+auto reproducible(const Fields<Ops...>& fields) {
+  return detail::reproducibleFields(fields, std::index_sequence_for<Ops...>{});
+}
+
+/// Every device has the least.
+inline std::size_t sharedLimitOf(const CombineOptions& options) {
+  return maxOf(options.sharedBytes, 48 << 10);
 }
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-template <class Key, class T, class Op>
-void combineInAnyOrder(const ReduceByKeyParams<Key, T, Op>& job, const T& identity,
-                       cudaStream_t stream) {
-  if (fitsPrivatized<T>(job.range.size)) return combinePrivatized(job, stream);
+/// For one of Votive's operations.
+template <class T, class Op, class Source>
+void combineKnown(const Source& source, Destination<T> out, const Op& op,
+                  const ScatterLimits& limits, cudaStream_t stream) {
+  if (source.size() == 0) return;
+  if constexpr (kMaySort<T, Op, Source>) {
+    if (out.size != 0 && detail::sortingPays<T, Op>(source, out, limits))
+      return detail::reduceSorted(source, out, op, limits, stream);
+  }
+  if constexpr (kRoundsOnce<T, Op>) {
+    detail::scatterThroughScratch(source, out, op, limits, stream);
+  } else {
+    detail::scatter<T, Op>(source, UserTable<T, Op>({out.data, out.size}), {0, out.size, true},
+                           limits, stream);
+  }
+}
+
+template <class T, class Op, class Source>
+void combineKnown(const Source& source, Destination<T> out, const Op& op,
+                  const CombineOptions& options) {
+  const ScatterLimits limits{sharedLimitOf(options)};
+  // Nothing else that Votive's operations do depends on the order.
+  if constexpr (RunsOf<T, Op>::kAnyAddsFloats) {
+    if (options.deterministic)
+      return detail::combineKnown(source, out, detail::reproducible(op), limits, options.stream);
+  }
+  detail::combineKnown(source, out, op, limits, options.stream);
+}
+
+/// For a functor of the user's.
+template <class Keys, class Values, class T, class Op>
+void combineOpaque(const ReduceByKeyParams<Keys, Values, T, Op>& job, const T& identity,
+                   const CombineOptions& options) {
+  if (job.count == 0) return;
+  // The items of an empty table are all rejected, which needs no order.
+  if (options.deterministic && job.range.size != 0)
+    return detail::combineSorted(job, options.stream);
+
+  BinnedLimits limits;
+  limits.sharedBytes = minOf(sharedLimitOf(options), mostSharedBytes(kCombineByKey));
+  if (fitsPrivatized<T>(job.range.size, limits.sharedBytes))
+    return detail::combinePrivatized(job, limits.sharedBytes, options.stream);
 
   // Binning takes five launches and a pass over the table, which few items do not repay.
-  const bool cached = fitsCache(job);
+  const bool cached = detail::fitsCache(job);
   const std::size_t least = cached ? maxOf(4 * job.range.size, 1 << 22) : 1 << 18;
-  if (job.count >= least && tryCombineBinned(job, stream)) return;
-  cached ? combineCached(job, identity, stream) : combineSorted(job, stream);
+  if (job.count >= least && detail::tryCombineBinned(job, options.stream, limits)) return;
+  cached ? detail::combineCached(job, identity, options.stream)
+         : detail::combineSorted(job, options.stream);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

@@ -1,16 +1,16 @@
-// One call of combineByKey, as its strategies and their kernels see it.
+// One call of combineByKey with a functor of the user's, as its strategies and their kernels see
+// it.
 #pragma once
 
 #include <votive/detail/accumulate/key_range.cuh>
 #include <votive/detail/accumulate/merge.cuh>
+#include <votive/detail/combine_by_key/inputs.cuh>
 #include <votive/detail/dispatch/kernel_compiler.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-inline constexpr const char* kCombineByKey = "votive::combineByKey";
-
-template <class Key, class T, class Op>
+template <class Keys, class Values, class T, class Op>
 struct ReduceByKeyParams {
   using Total = Bits<sizeof(T)>;
 
@@ -18,15 +18,15 @@ struct ReduceByKeyParams {
   static constexpr unsigned kInFlight = sizeof(T) <= 16 ? 4 : sizeof(T) <= 64 ? 2 : 1;
 
   Total identity;
-  const Key* keys;
-  const T* values;
+  Keys keys;
+  Values values;
   std::size_t count;
   T* table;
   KeyRange range;
   Op op;
 
   VOTIVE_DEVICE Total valueAt(std::size_t item) const {
-    const T value = values[item];
+    const T value = detail::widenedTo<T>(values[item]);
     return bitCast<Total>(value);
   }
 

@@ -11,19 +11,19 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-template <class Key, class T, class Op>
+template <class Keys, class Values, class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
-    privatize(ReduceByKeyParams<Key, T, Op> job, PrivatizedShape<T> shape,
+    privatize(ReduceByKeyParams<Keys, Values, T, Op> job, PrivatizedShape<T> shape,
               Bits<sizeof(T)>* privateTables) {
-  PrivatizedTable<Key, T, Op> table(shape);
+  PrivatizedTable<Keys, Values, T, Op> table(shape);
   table.fill(job, blockIdx.x, gridDim.x);
   for (unsigned key = threadIdx.x; key < shape.keys; key += kTableThreads) {
     privateTables[(blockIdx.x * shape.keys) + key] = table.total(job, key);
   }
 }
 
-template <class Key, class T, class Op>
-__global__ void mergePrivatized(ReduceByKeyParams<Key, T, Op> job,
+template <class Keys, class Values, class T, class Op>
+__global__ void mergePrivatized(ReduceByKeyParams<Keys, Values, T, Op> job,
                                 const Bits<sizeof(T)>* privateTables, unsigned blocks) {
   for (const auto [key, active] : gridStride(job.range.size)) {
     if (!active) return;
@@ -37,23 +37,23 @@ __global__ void mergePrivatized(ReduceByKeyParams<Key, T, Op> job,
 }
 
 template <class T>
-bool fitsPrivatized(std::size_t keys) {
-  return PrivatizedShape<T>::fits(maxOf(keys, 1), mostSharedBytes(kCombineByKey));
+bool fitsPrivatized(std::size_t keys, std::size_t sharedBytes) {
+  return PrivatizedShape<T>::fits(maxOf(keys, 1), sharedBytes);
 }
 
-template <class Key, class T, class Op>
-void combinePrivatized(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t stream) {
+template <class Keys, class Values, class T, class Op>
+void combinePrivatized(const ReduceByKeyParams<Keys, Values, T, Op>& job, std::size_t sharedBytes,
+                       cudaStream_t stream) {
   const auto keys = static_cast<unsigned>(maxOf(job.range.size, 1));
-  const std::size_t leastShare = maxOf(PrivatizedTable<Key, T, Op>::kTile, keys);
+  const std::size_t leastShare = maxOf(PrivatizedTable<Keys, Values, T, Op>::kTile, keys);
   const auto blocks =
       static_cast<unsigned>(minOf(ceilDiv(job.count, leastShare), multiprocessors(kCombineByKey)));
-  const auto shape =
-      PrivatizedShape<T>::plan(keys, job.count / blocks, mostSharedBytes(kCombineByKey));
+  const auto shape = PrivatizedShape<T>::plan(keys, job.count / blocks, sharedBytes);
   const Scratch<Bits<sizeof(T)>> privateTables(kCombineByKey, blocks * shape.keys, stream);
-  launch({blocks, kTableThreads, shape.bytes(), stream}, privatize<Key, T, Op>, job, shape,
+  launch({blocks, kTableThreads, shape.bytes(), stream}, privatize<Keys, Values, T, Op>, job, shape,
          privateTables.data());
-  launch({ceilDiv(shape.keys, kWarpLanes), kWarpLanes, 0, stream}, mergePrivatized<Key, T, Op>, job,
-         privateTables.data(), blocks);
+  launch({ceilDiv(shape.keys, kWarpLanes), kWarpLanes, 0, stream},
+         mergePrivatized<Keys, Values, T, Op>, job, privateTables.data(), blocks);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

@@ -24,39 +24,48 @@ struct PrivatizedShape {
   static constexpr unsigned kMostSpare = 2048;
   static constexpr unsigned kSamples = 4 * kTableThreads;
 
+  /// A small hash table leads from the common keys to their slots.
+  static constexpr unsigned kRoutes = 1024;
+  static constexpr std::size_t kRouteBytes = (kRoutes + 1) * sizeof(unsigned);
+
+  /// Even the fullest table has these, so that no size is slow on skewed keys.
+  static constexpr auto kLeastSpare =
+      static_cast<unsigned>(minOf((8 << 10) / kSlotBytes, kMostSpare / 4));
+
   unsigned keys;
   unsigned copies = 1;  ///< the slots that each key has at least: a power of two
   unsigned spare = 0;   ///< the slots for common keys
 
   static bool fits(std::size_t keys, std::size_t mostBytes) {
-    return keys <= (mostBytes - 4) / kSlotBytes;
+    return keys <= mostBytes &&
+           PrivatizedShape{static_cast<unsigned>(keys), 1, kLeastSpare}.bytes() <= mostBytes;
   }
 
   /// For a table that fits, and a block that merges about so many `items`.
   static PrivatizedShape plan(unsigned keys, std::size_t items, std::size_t mostBytes) {
-    const std::size_t room = minOf(mostBytes - 4, kRoomyTableBytes);
+    const std::size_t room = minOf(mostBytes, kRoomyTableBytes);
     PrivatizedShape shape{keys, 1, items >= kSamples ? kMostSpare / 2 : 0};
     while (shape.copies < kMostCopies && keys * shape.copies < items &&
            PrivatizedShape{keys, 2 * shape.copies, shape.spare}.bytes() <= room) {
       shape.copies *= 2;
     }
-    const std::size_t used = keys * ((shape.copies * kSlotBytes) + sizeof(short));
-    const bool samples = shape.spare != 0 && shape.copies < kMostCopies && used < room;
-    shape.spare =
-        samples ? static_cast<unsigned>(minOf((room - used) / kSlotBytes, kMostSpare)) : 0;
+    const std::size_t used = roundUp(keys * shape.copies * kSlotBytes, 4) + kRouteBytes + 4;
+    const std::size_t left = maxOf((room - minOf(used, room)) / kSlotBytes, kLeastSpare);
+    const bool samples = shape.spare != 0 && shape.copies < kMostCopies;
+    shape.spare = samples ? static_cast<unsigned>(minOf(left, kMostSpare)) : 0;
     return shape;
   }
 
   VOTIVE_HOST_DEVICE unsigned slots() const { return (keys * copies) + spare; }
   VOTIVE_HOST_DEVICE std::size_t locksOffset() const { return roundUp(slots() * sizeof(T), 4); }
   VOTIVE_HOST_DEVICE std::size_t routesOffset() const { return roundUp(slots() * kSlotBytes, 4); }
-  std::size_t bytes() const { return routesOffset() + (spare != 0 ? keys * sizeof(short) : 0); }
+  std::size_t bytes() const { return routesOffset() + (spare != 0 ? kRouteBytes : 0); }
 };
 
 /// For a block of kTableThreads, all of which make each call but `total`.
-template <class Key, class T, class Op>
+template <class Keys, class Values, class T, class Op>
 class PrivatizedTable {
-  using Job = ReduceByKeyParams<Key, T, Op>;
+  using Job = ReduceByKeyParams<Keys, Values, T, Op>;
   using Shape = PrivatizedShape<T>;
   using Total = typename Job::Total;
 
@@ -67,9 +76,9 @@ class PrivatizedTable {
   VOTIVE_DEVICE explicit PrivatizedTable(Shape shape)
       : shape_(shape),
         slots_{dynamicShared<Total>(), dynamicShared<unsigned>(shape.locksOffset())},
-        routes_(dynamicShared<unsigned short>(shape.routesOffset())) {}
+        routes_(dynamicShared<unsigned>(shape.routesOffset())) {}
 
-  /// Empties the table, and merges tile `first` of the items and each `step`-th after it. Needs a
+  /// Empties the table, and merges the share of block `first` out of `step`. Needs a
   /// barrier since the last call of `total`.
   VOTIVE_DEVICE void fill(Job& job, unsigned first, unsigned step) {
     routed_ = shape_.spare != 0 && routeCommonKeys(job);
@@ -107,26 +116,34 @@ class PrivatizedTable {
     }
   };
 
-  // A key's route is zero, or holds its first spare slot above the logarithm of their number.
-  static constexpr unsigned kLogarithmBits = 4;
-  static_assert(Shape::kMostSpare << kLogarithmBits <= 1U << 16);
+  // A route holds the logarithm of a key's number of slots, above the key, above its first spare
+  // slot. So of two keys with one hash, the more common has the greater route.
+  static constexpr unsigned kSpareBits = 11;
+  static constexpr unsigned kKeyBits = 16;
+  static_assert(Shape::kMostSpare <= 1U << kSpareBits);
 
   /// Fewer than this in the sample may well be chance.
   static constexpr unsigned kCommonHits = 10;
 
   VOTIVE_DEVICE Copies copiesOf(unsigned key, bool routed) const {
-    const unsigned route = routed ? routes_[key] : 0;
-    if (route == 0) return {key * shape_.copies, shape_.copies};
-    return {(shape_.keys * shape_.copies) + (route >> kLogarithmBits),
-            1U << (route & lowBits(kLogarithmBits))};
+    const unsigned route = routed ? routeOf(key) : 0;
+    if (route == 0 || (route >> kSpareBits & lowBits(kKeyBits)) != key)
+      return {key * shape_.copies, shape_.copies};
+    return {(shape_.keys * shape_.copies) + (route & lowBits(kSpareBits)),
+            1U << (route >> (kSpareBits + kKeyBits))};
+  }
+
+  VOTIVE_DEVICE unsigned& routeOf(unsigned key) const {
+    return routes_[slotOf(hashKey(key), Shape::kRoutes)];
   }
 
   /// Shares out the spare slots in proportion to a sample. False if no key got any.
   VOTIVE_DEVICE bool routeCommonKeys(const Job& job) const {
     unsigned* const hits = slots_.locks;  // free until the slots are reset
-    unsigned& taken = hits[shape_.keys];
+    unsigned& taken = routes_[Shape::kRoutes];
 
     const std::size_t stride = job.count / Shape::kSamples;
+    using Key = stl::decay_t<decltype(job.keys[0])>;
     Key keys[Shape::kSamples / kTableThreads];
     unsigned sample = threadIdx.x;
     VOTIVE_UNROLL(4)
@@ -134,7 +151,8 @@ class PrivatizedTable {
       key = job.keys[(sample * stride) + slotOf(hashKey(sample), static_cast<unsigned>(stride))];
       sample += kTableThreads;
     }
-    for (unsigned key = threadIdx.x; key <= shape_.keys; key += kTableThreads) hits[key] = 0;
+    for (unsigned key = threadIdx.x; key < shape_.keys; key += kTableThreads) hits[key] = 0;
+    for (unsigned i = threadIdx.x; i <= Shape::kRoutes; i += kTableThreads) routes_[i] = 0;
     syncBlock();
     VOTIVE_UNROLL(4)
     for (const Key key : keys) {
@@ -145,13 +163,11 @@ class PrivatizedTable {
     bool routed = false;
     for (unsigned key = threadIdx.x; key < shape_.keys; key += kTableThreads) {
       const unsigned due = minOf(hits[key] * shape_.spare / Shape::kSamples, Shape::kMostCopies);
-      unsigned route = 0;
-      if (hits[key] >= kCommonHits && due >= 2 * shape_.copies) {
-        route = (fetchAddCounter<Scope::block>(taken, 1U << highestBit(due)) << kLogarithmBits) |
-                highestBit(due);
-        routed = true;
-      }
-      routes_[key] = static_cast<unsigned short>(route);
+      if (hits[key] < kCommonHits || due < 2 * shape_.copies) continue;
+      const unsigned first = fetchAddCounter<Scope::block>(taken, 1U << highestBit(due));
+      const unsigned route = (((highestBit(due) << kKeyBits) | key) << kSpareBits) | first;
+      scoped::reduceMax<Order::relaxed, Scope::block>(&routeOf(key), route, scoped::inShared);
+      routed = true;
     }
     return syncBlockAny(routed);
   }
@@ -169,19 +185,32 @@ class PrivatizedTable {
       slots_.merge(copiesOf(runKey, Routed).at(threadIdx.x), bitCast<T>(run), job.identity, job.op);
     };
 
-    for (std::size_t tile = first * kTile; tile < job.count; tile += step * kTile) {
-      const auto size = static_cast<unsigned>(minOf(job.count - tile, kTile));
-      Key keys[kInFlight];
+    // A warp takes a long piece of its own. With sorted keys, its threads then stay with one key,
+    // and other warps have other keys.
+    constexpr unsigned kTrip = kInFlight * kWarpLanes;
+    constexpr unsigned kLongestPiece = 1024;
+    constexpr unsigned kWarps = kTableThreads / kWarpLanes;
+    const std::size_t warps = std::size_t{step} * kWarps;
+    const unsigned piece =
+        maxOf(ceilPowerOfTwo(minOf(job.count / (32 * warps), kLongestPiece)), kTrip);
+    const unsigned lane = threadIdx.x % kWarpLanes;
+    const auto after = [&](std::size_t tile) {
+      return tile + kTrip + (((tile + kTrip) & (piece - 1)) != 0 ? 0 : (warps - 1) * piece);
+    };
+    for (std::size_t tile = std::size_t{(first * kWarps) + (threadIdx.x / kWarpLanes)} * piece;
+         tile < job.count; tile = after(tile)) {
+      const auto size = static_cast<unsigned>(minOf(job.count - tile, kTrip));
+      stl::decay_t<decltype(job.keys[0])> keys[kInFlight];
       Total values[kInFlight];
       VOTIVE_UNROLL(4)
       for (unsigned i = 0; i < kInFlight; ++i) {
-        const std::size_t item = tile + minOf((i * kTableThreads) + threadIdx.x, size - 1);
+        const std::size_t item = tile + minOf((i * kWarpLanes) + lane, size - 1);
         keys[i] = job.keys[item];
         values[i] = job.valueAt(item);
       }
       VOTIVE_UNROLL(4)
       for (unsigned i = 0; i < kInFlight; ++i) {
-        if ((i * kTableThreads) + threadIdx.x < size && job.range.admits(keys[i])) {
+        if ((i * kWarpLanes) + lane < size && job.range.admits(keys[i])) {
           const auto key = static_cast<unsigned>(indexOf(keys[i]));
           if (key != runKey) endRun();
           run = key == runKey ? job.merged(run, values[i]) : values[i];
@@ -195,7 +224,7 @@ class PrivatizedTable {
 
   Shape shape_;
   SharedSlots<T> slots_;
-  unsigned short* routes_;
+  unsigned* routes_;
   bool routed_ = false;
 };
 

@@ -3,7 +3,7 @@
 // bits. (cub::DeviceReduce::ReduceByKey does not promise that.)
 #pragma once
 
-#include <votive/detail/combine_by_key/pair_sorter.cuh>
+#include <votive/detail/combine_by_key/number_items.cuh>
 #include <votive/detail/combine_by_key/params.cuh>
 #include <votive/detail/dispatch/scratch.cuh>
 #include <votive/runtime/launch.cuh>
@@ -12,13 +12,8 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-inline constexpr unsigned kSortedThreads = 256;
-
 /// The sorted items that one thread combines.
 inline constexpr unsigned kItemsPerThread = 8;
-
-/// In place of an item's number, where its key is not in this pass's part of the table.
-inline constexpr unsigned kNoItem = ~0U;
 
 /// A pass takes this many items and elements at most, which bounds the scratch and lets both be
 /// counted in 32 bits.
@@ -27,28 +22,9 @@ struct SortedLimits {
   std::size_t elements = std::size_t{1} << 32;
 };
 
-struct SortedPass {
-  std::size_t firstItem;
-  std::size_t firstElement;
-  std::size_t elements;
-};
-
-template <class Key>
-__global__ void numberItems(const Key* keys, unsigned count, KeyRange range, SortedPass pass,
-                            PairSorter<unsigned>::Pairs pairs) {
-  const unsigned item = (blockIdx.x * kSortedThreads) + threadIdx.x;
-  if (item >= count) return;
-  const Key key = keys[pass.firstItem + item];
-  const std::size_t element = indexOf(key) - pass.firstElement;
-  const bool taken =
-      (pass.firstElement == 0 ? range.admits(key) : range.has(key)) && element < pass.elements;
-  pairs.keys[item] = taken ? static_cast<unsigned>(element) : 0;
-  pairs.values[item] = taken ? item : kNoItem;
-}
-
 /// Sorted keys, each with the number of an item or else with a partial total.
 template <class T>
-struct Runs {
+struct SortedRuns {
   unsigned count;
   unsigned* keys;
   const unsigned* items;
@@ -57,10 +33,11 @@ struct Runs {
 
 /// Each thread combines a stretch of `in`. Only one thread sees a run end, so that one commits its
 /// part of it. The part at the end of a stretch goes to `out`, for another round.
-template <class Key, class T, class Op>
+template <class Keys, class Values, class T, class Op>
 __global__ void __launch_bounds__(kSortedThreads)
-    combineRuns(ReduceByKeyParams<Key, T, Op> job, SortedPass pass, Runs<T> in, Runs<T> out) {
-  constexpr unsigned kInFlight = ReduceByKeyParams<Key, T, Op>::kInFlight;
+    combineRuns(ReduceByKeyParams<Keys, Values, T, Op> job, SortedPass pass, SortedRuns<T> in,
+                SortedRuns<T> out) {
+  constexpr unsigned kInFlight = ReduceByKeyParams<Keys, Values, T, Op>::kInFlight;
   const unsigned stretch = (blockIdx.x * kSortedThreads) + threadIdx.x;
   if (stretch >= out.count) return;
   const unsigned end = minOf((stretch + 1) * kItemsPerThread, in.count);
@@ -96,13 +73,12 @@ __global__ void __launch_bounds__(kSortedThreads)
 }
 
 /// For a table that is not empty.
-template <class Key, class T, class Op>
-void combineSorted(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t stream,
+template <class Keys, class Values, class T, class Op>
+void combineSorted(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStream_t stream,
                    SortedLimits limits = {}) {
   const auto capacity = static_cast<unsigned>(minOf(job.count, limits.items));
-  int bits = 0;
-  while (std::size_t{1} << bits < minOf(job.range.size, limits.elements)) ++bits;
-  const PairSorter<unsigned> sorter(kCombineByKey, capacity, bits, stream);
+  const PairSorter<unsigned> sorter(kCombineByKey, capacity,
+                                    keyBitsOf(minOf(job.range.size, limits.elements)), stream);
 
   // The rounds write to two buffers in turn, the first of which takes the first round's output.
   const std::size_t firstRound = ceilDiv(capacity, kItemsPerThread);
@@ -115,15 +91,15 @@ void combineSorted(const ReduceByKeyParams<Key, T, Op>& job, cudaStream_t stream
   };
   const auto runPass = [&](SortedPass pass) {
     const auto count = static_cast<unsigned>(minOf(job.count - pass.firstItem, capacity));
-    launch(threadsFor(count), numberItems<Key>, job.keys, count, job.range, pass, sorter.input());
+    launch(threadsFor(count), numberItems<Keys>, job.keys, count, job.range, pass, sorter.input());
     const auto sorted = sorter.sort(count);
 
-    Runs<T> in{count, sorted.keys, sorted.values, nullptr};
+    SortedRuns<T> in{count, sorted.keys, sorted.values, nullptr};
     std::size_t offset = 0;
     do {
-      const Runs<T> out{static_cast<unsigned>(ceilDiv(in.count, kItemsPerThread)),
-                        keys.data() + offset, nullptr, totals.data() + offset};
-      launch(threadsFor(out.count), combineRuns<Key, T, Op>, job, pass, in, out);
+      const SortedRuns<T> out{static_cast<unsigned>(ceilDiv(in.count, kItemsPerThread)),
+                              keys.data() + offset, nullptr, totals.data() + offset};
+      launch(threadsFor(out.count), combineRuns<Keys, Values, T, Op>, job, pass, in, out);
       in = out;
       offset = firstRound - offset;
     } while (in.count > 1);

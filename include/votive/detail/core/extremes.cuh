@@ -1,57 +1,62 @@
-// The orders of fetchMin and fetchMax, when the caller gives none.
+// The order of minima and maxima, in which -0 is below +0 and NaN never wins.
 #pragma once
 
 #include <votive/core/aligned_pair.cuh>
 #include <votive/detail/core/values.cuh>
-
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's own names
-struct __half;
-struct __nv_bfloat16;
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+#include <votive/detail/util/floats.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The bits of infinity in a floating-point type, and 0 for any other.
-template <class T>
-inline constexpr unsigned long long kInfinityBits = stl::is_same_v<T, double>  ? 0x7ffULL << 52
-                                                    : stl::is_same_v<T, float> ? 0x7f800000
-                                                    : stl::is_same_v<T, __nv_bfloat16> ? 0x7f80
-                                                    : stl::is_same_v<T, __half>        ? 0x7c00
-                                                                                       : 0;
+/// Higher for the number that is the better maximum, or without `Highest` the better minimum. NaN
+/// gets 0. Working on the bits keeps that true under --use_fast_math.
+template <bool Highest, class Number>
+VOTIVE_HOST_DEVICE BitsWord<Number> meritOf(Number number) {
+  using Word = BitsWord<Number>;
+  constexpr Word kSign = kSignBit<Number>;
+  const auto bits = detail::bitCast<Word>(number);
+  if constexpr (kIsFloat<Number>) {
+    const Word magnitude = bits & ~kSign;
+    if (magnitude > kInfinityBits<Number>) return 0;
+    return ((bits & kSign) == 0) == Highest ? kSign + magnitude : kSign - 1 - magnitude;
+  } else {
+    return bits ^ (stl::is_signed_v<Number> ? kSign : 0) ^ (Highest ? 0 : kSign | (kSign - 1));
+  }
+}
 
-/// Tells whether `a` should replace `b` as the minimum, or with `Max` as the maximum.
-template <bool Max>
+/// The reverse. A merit of 0 gives NaN, or the worst integer.
+template <bool Highest, class Number>
+VOTIVE_HOST_DEVICE Number withMerit(BitsWord<Number> merit) {
+  constexpr BitsWord<Number> kSign = kSignBit<Number>;
+  if constexpr (kIsFloat<Number>) {
+    const bool upper = merit >= kSign;
+    return detail::bitCast<Number>((upper == Highest ? 0 : kSign) |
+                                   (upper ? merit - kSign : kSign - 1 - merit));
+  } else {
+    return detail::bitCast<Number>(meritOf<Highest>(detail::bitCast<Number>(merit)));
+  }
+}
+
+/// Tells whether `a` should replace `b` as the minimum, or with `Highest` as the maximum.
+template <bool Highest>
 struct Beats {
   template <class T>
   VOTIVE_DEVICE bool operator()(const T& a, const T& b) const {
-    if constexpr (kInfinityBits<T> != 0) {
-      return merit(a) > merit(b);
+    if constexpr (kIsFloat<T>) {
+      return detail::meritOf<Highest>(a) > detail::meritOf<Highest>(b);
     } else {
-      return Max ? b < a : a < b;
+      return Highest ? b < a : a < b;
     }
   }
 
   template <class First, class Second>
   VOTIVE_DEVICE bool operator()(const AlignedPair<First, Second>& a,
                                 const AlignedPair<First, Second>& b) const {
-    if constexpr (kInfinityBits<First> != 0) {
-      if (merit(a.first) == 0) return false;  // NaN never wins, not even by the tie-break
+    if constexpr (kIsFloat<First>) {
+      // NaN never wins, not even by the tie-break.
+      if (detail::meritOf<Highest>(a.first) == 0) return false;
     }
     return (*this)(a.first, b.first) || (!(*this)(b.first, a.first) && (*this)(a.second, b.second));
-  }
-
- private:
-  /// Higher for the better number, with -0 below +0, and 0 for NaN. Working on the bits keeps that
-  /// true under --use_fast_math.
-  template <class Float>
-  VOTIVE_DEVICE static auto merit(const Float& number) {
-    using Word = stl::conditional_t<sizeof(Float) == 8, unsigned long long, unsigned>;
-    constexpr Word kSign = Word{1} << ((8 * sizeof(Float)) - 1);
-    const auto bits = bitCast<Word>(number);
-    const Word magnitude = bits & ~kSign;
-    if (magnitude > kInfinityBits<Float>) return Word{0};
-    return ((bits & kSign) == 0) == Max ? kSign + magnitude : kSign - 1 - magnitude;
   }
 };
 

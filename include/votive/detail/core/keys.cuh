@@ -43,14 +43,14 @@ VOTIVE_DEVICE unsigned slotOf(unsigned hash, unsigned slots) {
   return static_cast<unsigned>(static_cast<unsigned long long>(hash) * slots >> 32);
 }
 
-/// The active lanes with this lane's key, or none if it is not active. Every lane calls.
+/// The active lanes with this lane's key, or none if it is not active. All `members` call.
 template <class Key>
-VOTIVE_DEVICE LaneMask lanesWithKey(Key key, bool active) {
+VOTIVE_DEVICE LaneMask lanesWithKey(Key key, bool active, LaneMask members = kAllLanes) {
   const auto value = keyValue(key);
   const auto words = bitCast<Bits<sizeof(value)>>(value);
-  LaneMask peers = ballot(active);
+  LaneMask peers = ballot(active, members);
   VOTIVE_UNROLL(4)
-  for (const unsigned word : words.units) peers &= matchWord(active ? word : 0);
+  for (const unsigned word : words.units) peers &= matchWord(active ? word : 0, members);
   return active ? peers : 0;
 }
 

@@ -34,11 +34,11 @@ VOTIVE_DEVICE void runAllPlaces(int place, Section& section) {
   }
 }
 
-/// Returns each group's values, combined in lane order, to its lowest lane. Every round doubles the
-/// run of peers that a lane has absorbed, and the distance to the next one that it has not.
+/// Combines chains of lanes by pointer jumping, and returns each one's total to its first lane.
+/// `next` is the lane after this one, or all ones. Every round doubles the stretch that a lane has
+/// absorbed, and the distance to the next lane that it has not.
 template <class Group, class T, class Op>
-VOTIVE_DEVICE T combineInLaneOrder(const Group& group, LaneMask peers, T value, Op& op) {
-  unsigned next = lowestBit(peers & (~1U << group.lane()));
+VOTIVE_DEVICE T combineChains(const Group& group, unsigned next, T value, Op& op) {
   while (anyLane(next < kWarpLanes, group.members())) {
     const T later = shuffle(value, next, group.members());
     const unsigned afterNext = shuffleWord(next, next, group.members());
@@ -48,6 +48,12 @@ VOTIVE_DEVICE T combineInLaneOrder(const Group& group, LaneMask peers, T value, 
     }
   }
   return value;
+}
+
+/// Returns the values of each set of peers, combined in lane order, to its lowest lane.
+template <class Group, class T, class Op>
+VOTIVE_DEVICE T combineInLaneOrder(const Group& group, LaneMask peers, T value, Op& op) {
+  return detail::combineChains(group, lowestBit(peers & (~1U << group.lane())), value, op);
 }
 
 /// Returns to each lane its value combined with those of the next `Reach - 1` lanes or more, as far

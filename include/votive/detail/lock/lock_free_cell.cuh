@@ -18,6 +18,8 @@ class LockFreeCell {
  public:
   using Raw = Bits<Bytes>;
 
+  static constexpr bool kLockFree = true;
+
   VOTIVE_HOST_DEVICE explicit LockFreeCell(void* object) : raw_(static_cast<Raw*>(object)) {}
 
   VOTIVE_DEVICE Raw load() const { return scoped::load<kLoadOrder, S>(raw(), InEitherSpace{}); }
@@ -44,6 +46,11 @@ class LockFreeCell {
     } else {
       return scoped::compareAndSwap<O, S>(raw(), expected, desired, InEitherSpace{});
     }
+  }
+
+  template <class Number>
+  VOTIVE_DEVICE Number fetchAdd(Number value) const {
+    return scoped::fetchAdd<O, S>(reinterpret_cast<Number*>(raw_), value, InEitherSpace{});
   }
 
   /// The lanes at one address hand the value from one to the next, and their leader commits all

@@ -12,6 +12,8 @@ class LockedCell {
  public:
   using Raw = BitsOf<T>;
 
+  static constexpr bool kLockFree = false;
+
   VOTIVE_HOST_DEVICE LockedCell(T& object, Mutex<S>& mutex)
       : object_(__builtin_addressof(object)), mutex_(&mutex) {}
 

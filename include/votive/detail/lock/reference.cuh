@@ -6,6 +6,7 @@
 // returns the bytes before.
 #pragma once
 
+#include <votive/atomic/operations.cuh>
 #include <votive/detail/core/extremes.cuh>
 #include <votive/detail/core/values.cuh>
 
@@ -60,6 +61,16 @@ class Reference {
   template <class Step>
   VOTIVE_DEVICE void update(Step step) const {
     fetchUpdate(step);
+  }
+
+  /// `object = Sum{}(object, value)`; returns the value before. Through an AtomicRef, an integer of
+  /// 4 or 8 bytes, a float and a double take the hardware's add.
+  VOTIVE_DEVICE T fetchAdd(T value) const {
+    if constexpr (Cell::kLockFree && isNumber<T>() && sizeof(T) >= 4) {
+      return cell_.fetchAdd(value);
+    } else {
+      return fetchUpdate([&](const T& old) { return Sum{}(old, value); });
+    }
   }
 
   /// Stores `value` if it is less than the object, and else writes nothing; returns the value

@@ -5,6 +5,7 @@
 #include <votive/detail/arch/target.cuh>
 #include <votive/detail/memory/allocation.cuh>
 #include <votive/detail/memory/elements.cuh>
+#include <votive/detail/util/floats.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -12,7 +13,7 @@ namespace detail {
 /// Copies share the elements. Those made in a kernel neither count nor free.
 template <class T>
 class Buffer {
-  static_assert(std::is_trivially_copyable_v<T>,
+  static_assert(kMovesAsBytes<T>,
                 "The elements of a SmartArray or an ArrayView must be trivially copyable, since "
                 "they move as bytes.");
 

@@ -3,7 +3,7 @@
 
 #include <string>
 #include <type_traits>
-#include <votive/detail/stencil/grid_operands.cuh>
+#include <votive/detail/dispatch/grid_operands.cuh>
 #include <votive/detail/stencil/kernel.cuh>
 #include <votive/runtime/launch.cuh>
 

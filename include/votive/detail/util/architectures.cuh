@@ -6,6 +6,8 @@
 // that any two files can share them.
 #pragma once
 
+#include <votive/config/backend.cuh>
+
 #if defined(__CUDA_ARCH_LIST__)
 #define VOTIVE_DETAIL_PASTE(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, ...) \
   arch_##a##b##c##d##e##f##g##h##i##j##k##l##m##n##o##p##q##r##s##t
@@ -15,3 +17,14 @@
 #else
 #define VOTIVE_DETAIL_ARCHITECTURES arch_unknown
 #endif
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+/// As a default template argument, it does the same for a member function that leads to a kernel.
+struct ThisFile;
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,4 +1,4 @@
-// What `stencil` checks about the grids that it is given.
+// What the calls check about the grids that they are given.
 #pragma once
 
 #include <cstdint>

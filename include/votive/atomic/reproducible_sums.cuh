@@ -1,0 +1,54 @@
+// Floating-point sums whose bits do not depend on the order of the items.
+#pragma once
+
+#include <votive/atomic/operations.cuh>
+#include <votive/detail/core/strides.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+
+/// The true sum of floating-point items, rounded once, to nearest and ties to even. So it is the
+/// same for any order, grid, chip and backend. It goes wherever Sum does, except into an
+/// Accumulator or BlockAtomics, which have no room for its 80 bytes a float.
+///
+///     votive::ScatterTable<float, votive::ExactSum> sums(keyCount);
+///
+/// A total is infinite only if the true sum rounds to that, or an item was infinite. A NaN, or both
+/// infinities, give NaN. A sum of zero is +0.
+struct ExactSum {
+  template <class T>
+  VOTIVE_HOST_DEVICE T operator()(const T& a, const detail::NonDeduced<T>& b) const {
+    return detail::applyKnown(*this, a, b);
+  }
+};
+
+/// Rounds each item to a multiple of a quantum, and adds those as 64-bit integers. It is as
+/// reproducible as ExactSum, in 8 bytes a number, but items and totals must stay below 2^62 quanta.
+/// One that does not is reported when the totals are read.
+///
+///     votive::ScatterTable<float, votive::FixedSum> sums(keyCount, votive::FixedSum(0x1p-30));
+class FixedSum {
+ public:
+  /// Throws std::invalid_argument, or stops the kernel, unless `quantum` is from 2^-900 to 2^900. A
+  /// power of two adds no rounding of its own.
+  VOTIVE_HOST_DEVICE explicit FixedSum(double quantum) : quantum_(quantum), inverse_(1 / quantum) {
+    const bool valid = quantum >= 0x1p-900 && quantum <= 0x1p900;
+    if (!valid) {
+      detail::refuseShape("a FixedSum's quantum must be a positive number",
+                          {"least exponent", -900}, {"greatest", 900});
+    }
+  }
+
+  VOTIVE_HOST_DEVICE double quantum() const { return quantum_; }
+  VOTIVE_HOST_DEVICE double quantaPerUnit() const { return inverse_; }
+
+  template <class T>
+  VOTIVE_HOST_DEVICE T operator()(const T& a, const detail::NonDeduced<T>& b) const {
+    return detail::applyKnown(*this, a, b);
+  }
+
+ private:
+  double quantum_;
+  double inverse_;
+};
+
+VOTIVE_END_NAMESPACE
