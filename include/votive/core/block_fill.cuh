@@ -4,10 +4,11 @@
 #include <votive/detail/arch/block.cuh>
 #include <votive/detail/core/checks.cuh>
 #include <votive/detail/core/values.cuh>
+#include <votive/detail/util/contiguous.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
-/// Sets every element of a Span, or of anything else with `data()` and `size()`, to `value`. Every
+/// Sets every element of a Span, or of another contiguous container, to `value`. Every
 /// thread of the block calls, with the same arguments. It begins and ends with a barrier, so the
 /// elements may be read right before it and right after.
 ///
@@ -16,9 +17,14 @@ VOTIVE_BEGIN_NAMESPACE
 template <class Range>
 VOTIVE_DEVICE void blockFill(Range&& range,
                              detail::stl::remove_pointer_t<decltype(range.data())> value) {
+  const auto size = static_cast<std::size_t>(range.size());
+  if (!detail::isContiguous(range)) {
+    detail::failInAnyBuild("blockFill of a strided container", {"size", size},
+                           {"stride needed", 1});
+  }
   detail::shareWithBlock(range.data());
   detail::collectiveBarrier();
-  for (std::size_t i = detail::threadRank(); i < range.size(); i += detail::blockThreads()) {
+  for (std::size_t i = detail::threadRank(); i < size; i += detail::blockThreads()) {
     detail::overwrite(range.data()[i], value);
   }
   detail::collectiveBarrier();

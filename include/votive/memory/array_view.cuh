@@ -66,7 +66,8 @@ class ArrayView {
     if constexpr (detail::kIsSmartArray<Plain>) {
       wrap(container.data(), container.size(), access, container);
     } else {
-      wrap(std::data(container), std::size(container), access, {});
+      const auto elements = detail::spanOf(container, detail::kArrayView);
+      wrap(elements.data(), elements.size(), access, {});
     }
   }
 

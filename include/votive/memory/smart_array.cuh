@@ -90,7 +90,7 @@ class SmartArray {
   template <CudaHostDeviceType From, class Source, class... Options>
   void newAssign(const Source& source, const Options&... options) {
     const detail::Placement placement = detail::placementOf<Space>(options...);
-    SmartArray copy(placement, std::size(source));
+    SmartArray copy(placement, static_cast<std::size_t>(std::size(source)));
     if (placement.stream && !copy.empty() && copy.place().kind != detail::MemoryKind::device) {
       detail::waitForStream(detail::kSmartArray, placement.stream->get());
     }
@@ -106,7 +106,7 @@ class SmartArray {
 
   template <CudaHostDeviceType From, class Source>
   void copyFrom(const Source& source) const {
-    if (!takes(std::size(source))) return;
+    if (!takes(static_cast<std::size_t>(std::size(source)))) return;
     detail::copyNow(detail::kSmartArray, place(), placeOf<From>(source), buffer_.bytes());
   }
 
@@ -211,7 +211,8 @@ class SmartArray {
       static_assert(Source::hostOrDevice == From, "The source does not lie in the space named.");
       return static_cast<const SmartArray<T, Source::hostOrDevice>&>(source).place();
     } else {
-      void* const address = const_cast<void*>(static_cast<const void*>(detail::dataOf(source)));
+      const auto elements = detail::spanOf(source, detail::kSmartArray);
+      void* const address = const_cast<void*>(static_cast<const void*>(elements.data()));
       if constexpr (From == CudaHostDeviceType::HOST) return {address};
       return {address, detail::MemoryKind::device, detail::currentDevice(detail::kSmartArray),
               true};

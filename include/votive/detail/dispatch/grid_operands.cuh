@@ -23,8 +23,8 @@ using IfRow = std::enable_if_t<!decltype(detail::isGrid(
 
 /// Anything with data() and size(), as a grid of one dimension.
 template <class Range>
-auto rowOf(Range& range) {
-  const auto cells = detail::spanOf(range);
+auto rowOf(const char* call, Range& range) {
+  const auto cells = detail::spanOf(range, call);
   return PitchedSpan<typename decltype(cells)::element_type, 1>(cells.data(), {cells.size()});
 }
 

@@ -4,21 +4,12 @@
 #include <cstdint>
 #include <string>
 #include <votive/core/span.cuh>
+#include <votive/detail/runtime/containers.cuh>
 #include <votive/detail/runtime/throw_error.cuh>
 #include <votive/runtime/backend.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
-
-/// The elements of anything with data() and size().
-template <class Range>
-auto spanOf(Range& range) {
-  if constexpr (kIsDeviceVector<Range>) {
-    return Span(range.data().get(), range.size());
-  } else {
-    return Span(range.data(), range.size());
-  }
-}
 
 /// The bytes of one argument.
 struct Operand {

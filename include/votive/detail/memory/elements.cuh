@@ -1,13 +1,12 @@
 // What arrays and views need to know about elements, and about the containers that hold them.
 #pragma once
 
-#include <iterator>
 #include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
 #include <votive/detail/memory/placement.cuh>
-#include <votive/detail/util/foreign.cuh>
+#include <votive/detail/runtime/containers.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -15,21 +14,6 @@ template <class T, CudaHostDeviceType Space>
 class SmartArray;
 
 namespace detail {
-
-template <class Container, class = decltype(std::data(std::declval<Container&>()))>
-auto dataOf(Container& container) {
-  if constexpr (kIsDeviceVector<Container>) {
-    return container.data().get();
-  } else {
-    return std::data(container);
-  }
-}
-
-/// The element type, const or not, of a C array, a Thrust vector or anything whose data() is a
-/// pointer.
-template <class Container, class Pointer = decltype(detail::dataOf(std::declval<Container&>())),
-          class = decltype(std::size(std::declval<Container&>()))>
-using ContainedIn = std::enable_if_t<std::is_pointer_v<Pointer>, std::remove_pointer_t<Pointer>>;
 
 template <class T, CudaHostDeviceType Space>
 std::true_type isSmartArray(const SmartArray<T, Space>*);
