@@ -213,6 +213,9 @@ class SmartArray {
     } else {
       const auto elements = detail::spanOf(source, detail::kSmartArray);
       void* const address = const_cast<void*>(static_cast<const void*>(elements.data()));
+      if (address == nullptr) {
+        detail::throwError(detail::kSmartArray, {"the source is a null pointer, but not empty"});
+      }
       if constexpr (From == CudaHostDeviceType::HOST) return {address};
       return {address, detail::MemoryKind::device, detail::currentDevice(detail::kSmartArray),
               true};

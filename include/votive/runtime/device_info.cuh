@@ -69,6 +69,7 @@ class DeviceInfo : public DeviceProperties {
   }
 
   void print(std::FILE* out = stdout) const {
+    if (out == nullptr) detail::throwError(kCall, {"the file to print to is a null pointer"});
     std::fprintf(out,
                  "Device %d: %s (%s)\n"
                  "  compute capability  %d.%d\n"

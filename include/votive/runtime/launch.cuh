@@ -21,6 +21,7 @@ void launch(const LaunchConfig& config, void (*kernel)(Parameters...), Arguments
                 "have a default.");
   static_assert((!std::is_reference_v<Parameters> && ...),
                 "A kernel takes its parameters by value: it cannot reach the host's variables.");
+  if (kernel == nullptr) detail::throwError(detail::kLaunch, {"the kernel is a null pointer"});
   const dim3 grid = detail::checkedGrid(config.grid);
   const dim3 block = detail::checkedBlock(config.block);
   const auto start = [&](Parameters... converted) {

@@ -22,6 +22,7 @@ VOTIVE_HOST_DEVICE constexpr Fault faultOf(const PlanGoal& goal) {
 ///     for (const votive::Plan& plan : votive::rankPlans(goal, room)) std::puts(plan.reason);
 VOTIVE_HOST_DEVICE constexpr Span<Plan> rankPlans(const PlanGoal& goal, Span<Plan> room) {
   detail::checkGoal(goal, detail::Insist{});
+  detail::checkSpan(room, detail::Insist{});
   detail::PlanSearch search(goal, room);
   detail::forEachFamily(goal, search);
   const Span<Plan> plans = search.ranking();

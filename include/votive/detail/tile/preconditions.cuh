@@ -38,9 +38,18 @@ VOTIVE_HOST_DEVICE constexpr bool checkWord(std::size_t wordBytes, Require& requ
                  {"most", kVectorBytes});
 }
 
+template <class T, class Require>
+VOTIVE_HOST_DEVICE constexpr bool checkSpan(Span<T> span, Require&& require) {
+  return require(span.size() <= kMostBytes / sizeof(T), "a Span's size is negative or too large",
+                 {"size", span.size()}, {"most", kMostBytes / sizeof(T)}) &&
+         require(span.empty() || span.data() != nullptr, "a Span is a null pointer, but not empty",
+                 {"size", span.size()}, {"most", 0});
+}
+
 template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkAddresses(Span<const std::size_t> addresses,
                                                  std::size_t wordBytes, Require&& require) {
+  if (!detail::checkSpan(addresses, require)) return false;
   bool good = checkWord(wordBytes, require);
   for (const std::size_t address : addresses) {
     good = good && require(address == kIdleLane || address % wordBytes == 0,

@@ -14,6 +14,7 @@
 #include <votive/detail/sim/engine/crashes.cuh>
 #include <votive/detail/sim/engine/preemption.cuh>
 #include <votive/detail/sim/engine/worker.cuh>
+#include <votive/detail/util/arithmetic.cuh>
 #include <votive/sim/options.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -166,15 +167,21 @@ class Grid {
   std::vector<Resident*> residents_;  // the places that hold a block
 };
 
+inline sim::Options checkedOptions() {
+  const sim::Options options = sim::options();
+  if (options.residentBlocks < 1 || options.stackBytes < (std::size_t{32} << 10) ||
+      options.stackBytes > kMostBytes || !(options.timeLimit > 0)) {
+    throw std::invalid_argument(
+        "votive::sim::options() needs residentBlocks of at least 1, stackBytes from 32768 to 2^56 "
+        "and a timeLimit above 0");
+  }
+  return options;
+}
+
 /// Runs `kernel` to its end, or throws a report. Launches from several host threads take turns.
 inline void run(const Kernel& kernel) {
   if (Block::active() != nullptr) throw std::logic_error("a kernel cannot launch another");
-  const sim::Options options = sim::options();
-  if (options.residentBlocks < 1 || options.stackBytes < (std::size_t{32} << 10)) {
-    throw std::invalid_argument(
-        "votive::sim::options() needs residentBlocks of at least 1 and stackBytes of at least "
-        "32768");
-  }
+  const sim::Options options = checkedOptions();
 
   constexpr std::uint64_t kMostWatchedThreads = 7168;  // it aborts at 8128, the host's included
   const auto residents =

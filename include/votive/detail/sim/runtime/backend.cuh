@@ -116,8 +116,12 @@ inline std::size_t mostSharedBytes(const char* call) {
   return simulatedDevice(call, currentDevice(call)).sharedBytesPerBlock;
 }
 
-inline std::size_t multiprocessors(const char* /*call*/) {
-  return static_cast<std::size_t>(sim::options().residentBlocks);
+inline std::size_t multiprocessors(const char* call) {
+  try {
+    return static_cast<std::size_t>(simulator::checkedOptions().residentBlocks);
+  } catch (const std::exception& refusal) {
+    throw Error(call, refusal.what());
+  }
 }
 
 inline int architectureOf(const char* /*call*/, const void* /*kernel*/) {
