@@ -93,8 +93,8 @@ class PendingWork {
   void mergeOldest() {
     users_[0].stream = {};
     users_[0].id = kManyStreams;
-    for (const ByteRange range : users_[1].reads) users_[0].reads.add(range);
-    for (const ByteRange range : users_[1].writes) users_[0].writes.add(range);
+    users_[0].reads.add(users_[1].reads);
+    users_[0].writes.add(users_[1].writes);
     users_.erase(users_.begin() + 1);
   }
 

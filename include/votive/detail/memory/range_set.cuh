@@ -1,8 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <vector>
+#include <iterator>
+#include <set>
+#include <utility>
 #include <votive/config.cuh>
+#include <votive/detail/util/arithmetic.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -14,68 +16,89 @@ struct ByteRange {
   std::size_t size() const { return end - begin; }
 };
 
-/// A set of bytes, kept as the fewest ranges.
+/// A set of bytes, kept as the fewest ranges. Each call takes logarithmic time, and a step for each
+/// range that it visits or joins.
 class RangeSet {
  public:
-  using Iterator = std::vector<ByteRange>::const_iterator;
-
   bool empty() const { return ranges_.empty(); }
-  Iterator begin() const { return ranges_.begin(); }
-  Iterator end() const { return ranges_.end(); }
 
   bool covers(ByteRange range) const {
     const auto first = firstBeyond(range.begin);
-    return first != end() && first->begin <= range.begin && range.end <= first->end;
+    return first != ranges_.end() && first->begin <= range.begin && range.end <= first->end;
   }
 
   bool overlaps(ByteRange range) const {
     const auto first = firstBeyond(range.begin);
-    return first != end() && first->begin < range.end;
+    return first != ranges_.end() && first->begin < range.end;
   }
 
   /// Calls `visit` with each part of `range` that is in the set.
   template <class Visit>
   void forEachIn(ByteRange range, Visit visit) const {
-    for (auto part = firstBeyond(range.begin); part != end() && part->begin < range.end; ++part) {
+    for (auto part = firstBeyond(range.begin); part != ranges_.end() && part->begin < range.end;
+         ++part) {
       visit(ByteRange{maxOf(part->begin, range.begin), minOf(part->end, range.end)});
     }
   }
 
   /// After this, the next `add` or `remove` cannot throw.
   void makeRoom() {
-    if (ranges_.size() == ranges_.capacity()) ranges_.reserve((2 * ranges_.size()) + 1);
+    if (!spare_.empty()) return;
+    Tree one{Entry{}};
+    spare_ = one.extract(one.begin());
   }
 
   void add(ByteRange range) {
-    if (covers(range)) return;
-    makeRoom();
-    const auto first = range.begin == 0 ? begin() : firstBeyond(range.begin - 1);
-    auto last = first;
-    for (; last != end() && last->begin <= range.end; ++last) {
-      range = {minOf(range.begin, last->begin), maxOf(range.end, last->end)};
+    const auto first = range.begin == 0 ? ranges_.begin() : firstBeyond(range.begin - 1);
+    if (first == ranges_.end() || range.end < first->begin) return insert(first, range);
+    for (auto next = std::next(first); next != ranges_.end() && next->begin <= range.end;) {
+      range.end = maxOf(range.end, next->end);
+      spare_ = ranges_.extract(next++);
     }
-    ranges_.insert(ranges_.erase(first, last), range);
+    first->begin = minOf(first->begin, range.begin);
+    first->end = maxOf(first->end, range.end);
+  }
+
+  void add(const RangeSet& other) {
+    for (const Entry& entry : other.ranges_) add({entry.begin, entry.end});
   }
 
   void remove(ByteRange range) {
-    if (!overlaps(range)) return;
-    makeRoom();
-    const auto first = firstBeyond(range.begin);
-    auto last = first;
-    while (last != end() && last->begin < range.end) ++last;
-    const ByteRange whole{first->begin, (last - 1)->end};
-    auto next = ranges_.erase(first, last);
-    if (range.end < whole.end) next = ranges_.insert(next, {range.end, whole.end});
-    if (whole.begin < range.begin) ranges_.insert(next, {whole.begin, range.begin});
+    auto part = firstBeyond(range.begin);
+    if (part != ranges_.end() && part->begin < range.begin) {
+      if (range.end < part->end) {
+        insert(part, {part->begin, range.begin});
+      } else {
+        (part++)->end = range.begin;
+      }
+    }
+    while (part != ranges_.end() && part->end <= range.end) spare_ = ranges_.extract(part++);
+    if (part != ranges_.end()) part->begin = maxOf(part->begin, range.end);
   }
 
  private:
+  /// It grows and shrinks in place, which never takes it past another.
+  struct Entry {
+    mutable std::size_t begin, end;
+
+    bool operator<(const Entry& other) const { return end < other.end; }
+  };
+
+  using Tree = std::set<Entry>;
+
   /// The first range that holds `byte` or a later one.
-  Iterator firstBeyond(std::size_t byte) const {
-    return std::partition_point(begin(), end(), [=](ByteRange range) { return range.end <= byte; });
+  Tree::const_iterator firstBeyond(std::size_t byte) const {
+    return ranges_.upper_bound({byte, byte});
   }
 
-  std::vector<ByteRange> ranges_;  // in order, and with gaps between them
+  void insert(Tree::const_iterator before, ByteRange range) {
+    makeRoom();
+    spare_.value() = {range.begin, range.end};
+    ranges_.insert(before, std::exchange(spare_, {}));
+  }
+
+  Tree ranges_;            // with gaps between them
+  Tree::node_type spare_;  // so that a view which goes to and fro allocates nothing
 };
 
 }  // namespace detail
