@@ -62,6 +62,7 @@ class StreamStopWatch {
   StreamStopWatch& operator=(const StreamStopWatch&) = delete;
 
   ~StreamStopWatch() {
+    [[maybe_unused]] const detail::KeepFailure keep{};
     try {
       if (out_ != nullptr) detail::printTime(out_, label_, elapsed());
     } catch (const std::exception& error) {

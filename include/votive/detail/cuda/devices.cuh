@@ -79,5 +79,8 @@ inline std::size_t freeDeviceBytes(const char* call) {
 inline void waitForDevice(const char* call) { check(call, cudaDeviceSynchronize()); }
 inline void drainDevice() noexcept { checkQuietly(cudaDeviceSynchronize()); }
 
+/// A GPU never forgets a failure.
+class KeepFailure {};
+
 }  // namespace detail
 VOTIVE_END_NAMESPACE

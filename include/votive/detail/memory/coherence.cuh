@@ -46,6 +46,7 @@ class Coherence {
   ~Coherence() {
     if (!sides_.wrapped || (staleOnHost_.empty() && work_.empty())) return;
     const DeviceScope scope(std::nothrow, device_);
+    [[maybe_unused]] const KeepFailure keep{};
     if (sides_.shared) drainDevice();
     try {
       if (!staleOnHost_.empty()) forHost({0, sides_.bytes}, {true, false});

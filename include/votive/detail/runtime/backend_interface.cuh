@@ -73,6 +73,10 @@ inline std::size_t freeDeviceBytes(const char* call);
 inline void waitForDevice(const char* call);
 inline void drainDevice() noexcept;
 
+/// For a destructor that waits, and cannot throw what it finds. While one lives, a kernel's failure
+/// that this thread is told of also stays for the next call that waits.
+class KeepFailure;
+
 /// A `blocking` stream and the default stream wait for each other. Work outlives its stream.
 inline cudaStream_t createStream(const char* call, bool blocking);
 inline void destroyStream(cudaStream_t stream) noexcept;

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <string>
+#include <utility>
 #include <vector>
 #include <votive/detail/arch/target.cuh>
 #include <votive/detail/runtime/throw_error.cuh>
@@ -91,6 +92,17 @@ inline void waitForDevice(const char* call) {
   simulator::Queues::instance().drain(workingDevice(call));
   simulator::Queues::instance().report(call);
 }
+
+class KeepFailure {
+ public:
+  KeepFailure() = default;
+  KeepFailure(const KeepFailure&) = delete;
+  KeepFailure& operator=(const KeepFailure&) = delete;
+  ~KeepFailure() { simulator::keepsFailure = before_; }
+
+ private:
+  bool before_ = std::exchange(simulator::keepsFailure, true);
+};
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE

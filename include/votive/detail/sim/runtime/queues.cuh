@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <functional>
 #include <map>
@@ -29,6 +31,9 @@ struct Task {
   bool done = false;
   std::chrono::steady_clock::time_point end;
 };
+
+/// Whether a report to this thread leaves the failure in place.
+inline thread_local bool keepsFailure = false;
 
 class Queues {
  public:
@@ -115,7 +120,7 @@ class Queues {
   /// Throws the first failure since the last report.
   VOTIVE_DETAIL_COLD void report(const char* call) {
     const auto lock = enter();
-    if (!failure_.empty()) throw Error(call, std::exchange(failure_, {}));
+    if (!failure_.empty()) throw Error(call, keepsFailure ? failure_ : std::exchange(failure_, {}));
   }
 
  private:
@@ -127,6 +132,23 @@ class Queues {
 
   static constexpr std::uintptr_t kFirstHandle = 0x51300000;
   static constexpr std::size_t kMostPending = 256;  // bounds memory, and the depth of `finish`
+
+  Queues() {
+    std::atexit([] { instance().finishProgram(); });
+  }
+
+  /// A GPU would have run the work that nothing waited for. A failure that no call has reported
+  /// fails the program.
+  VOTIVE_DETAIL_COLD void finishProgram() {
+    if (Block::active() != nullptr) return;  // a kernel is ending the program
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock) return;  // another thread still waits, and will report
+    finishIf([](const Task& /*task*/) { return true; });
+    if (failure_.empty()) return;
+    std::fprintf(stderr, "votive: at the end of the program: %s\n", failure_.c_str());
+    std::fflush(nullptr);
+    std::_Exit(EXIT_FAILURE);
+  }
 
   std::unique_lock<std::recursive_mutex> enter() {
     // The thread that runs the kernel may hold the lock.
