@@ -26,9 +26,10 @@ struct DeviceProperties {
   std::size_t residentThreads = 0;      ///< on one multiprocessor
   std::size_t residentBlocks = 0;       ///< on one multiprocessor
 
-  bool integrated = false;             ///< its memory is the CPU's
-  bool mapsHostMemory = false;         ///< kernels reach pinned host memory
-  bool reachesPageableMemory = false;  ///< kernels reach all host memory
+  bool integrated = false;               ///< its memory is the CPU's
+  bool mapsHostMemory = false;           ///< kernels reach pinned host memory
+  bool reachesPageableMemory = false;    ///< kernels reach all host memory
+  bool concurrentManagedAccess = false;  ///< the CPU may use managed memory while kernels run
 };
 
 VOTIVE_END_NAMESPACE

@@ -28,6 +28,7 @@ struct Device : DeviceProperties {
     residentThreads = 2048;
     residentBlocks = 32;
     mapsHostMemory = true;
+    concurrentManagedAccess = true;
   }
 };
 

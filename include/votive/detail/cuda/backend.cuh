@@ -85,7 +85,7 @@ inline Location locate(const char* call, const void* memory) {
   check(call, cudaPointerGetAttributes(&attributes, memory));
   if (attributes.type == cudaMemoryTypeUnregistered) return {MemoryKind::pageable, nullptr};
   return {attributes.type == cudaMemoryTypeDevice ? MemoryKind::device : MemoryKind::pinned,
-          attributes.devicePointer};
+          attributes.devicePointer, attributes.type == cudaMemoryTypeManaged};
 }
 
 inline bool kernelsMayReach(const char* call, const void* memory) {

@@ -57,6 +57,7 @@ VOTIVE_DETAIL_COLD inline DeviceProperties readProperties(const char* call, int 
   properties.integrated = cuda.integrated != 0;
   properties.mapsHostMemory = cuda.canMapHostMemory != 0;
   properties.reachesPageableMemory = cuda.pageableMemoryAccess != 0;
+  properties.concurrentManagedAccess = cuda.concurrentManagedAccess != 0;
   return properties;
 }
 

@@ -26,9 +26,10 @@ struct TwoSides {
   void* onHost;
   void* onDevice;
   std::size_t bytes;
-  bool shared;          ///< they are one memory
-  bool wrapped;         ///< the host's belong to the user
-  bool startsOnDevice;  ///< the device's need no first upload
+  bool shared;                       ///< they are one memory
+  bool wrapped;                      ///< the host's belong to the user
+  bool startsOnDevice;               ///< the device's need no first upload
+  bool hostNeedsIdleDevice = false;  ///< touching the host's faults while any kernel runs
 };
 
 /// No byte is stale on both sides. A byte turns stale on the device only once no kernel uses it, so
@@ -84,6 +85,7 @@ class Coherence {
   void reachFromHost(ByteRange range, Intent intent, bool alone) {
     const DeviceScope scope(kArrayView, device_);
     const std::lock_guard<std::mutex> lock(mutex_);
+    if (sides_.hostNeedsIdleDevice) waitForDevice(kArrayView);
     work_.await(kArrayView, range, alone);
     if (intent.reads) fetch(range, Direction::toHost);
     if (intent.writes) markChanged(range, staleOnHost_, staleOnDevice_);

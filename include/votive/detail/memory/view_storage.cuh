@@ -8,14 +8,19 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Where kernels are to use host data in place, or null if it needs a mirror. Where they reach all
-/// memory, pageable data still gets one unless sharing was chosen: reaching it there is slow.
-inline void* addressInPlace(void* data, std::size_t bytes, AccessType asked) {
+inline Location locateWrapped(const void* data) {
   if (data == nullptr) throwError(kArrayView, {"the data is a null pointer, but not empty"});
   const Location first = locate(kArrayView, data);
   if (first.kind == MemoryKind::device) {
     throwError(kArrayView, {"the data is device memory. A view wraps data on the host"});
   }
+  return first;
+}
+
+/// Where kernels are to use host data in place, or null if it needs a mirror. Where they reach all
+/// memory, pageable data still gets one unless sharing was chosen: reaching it there is slow.
+inline void* addressInPlace(void* data, const Location& first, std::size_t bytes,
+                            AccessType asked) {
   const AccessType access = resolveAccess(kArrayView, asked);
   if (asked == AccessType::none) return nullptr;
 
@@ -59,10 +64,14 @@ class ViewStorage {
 
   TwoSides wrap(T* data, std::size_t count, AccessType access) {
     const std::size_t bytes = checkedBytes(kArrayView, count, sizeof(T));
-    void* const inPlace = addressInPlace(data, bytes, access);
-    if (inPlace != nullptr) return {data, inPlace, bytes, true, true, true};
+    const Location first = locateWrapped(static_cast<const void*>(data));
+    const bool needsIdle =
+        first.managed &&
+        !propertiesOf(kArrayView, currentDevice(kArrayView)).concurrentManagedAccess;
+    void* const inPlace = addressInPlace(data, first, bytes, access);
+    if (inPlace != nullptr) return {data, inPlace, bytes, true, true, true, needsIdle};
     device_ = {kArrayView, {CudaHostDeviceType::DEVICE}, count};
-    return {data, device_.data(), bytes, false, true, false};
+    return {data, device_.data(), bytes, false, true, false, needsIdle};
   }
 
   SmartArray<T> owner_;

@@ -41,7 +41,8 @@ enum class MemoryKind { pageable, pinned, device };
 
 struct Location {
   MemoryKind kind;
-  void* onDevice;  ///< the address for the current device; null if pageable or not mapped
+  void* onDevice;        ///< the address for the current device; null if pageable or not mapped
+  bool managed = false;  ///< the simulator says so of all pinned memory
 };
 
 inline Location locate(const char* call, const void* memory);

@@ -107,7 +107,7 @@ inline Location locate(const char* call, const void* memory) {
   void* const same = const_cast<void*>(memory);
   if (*device != simulator::Heap::kHost) return {MemoryKind::device, same};
   const bool mapped = simulatedDevice(call, currentDevice(call)).mapsHostMemory;
-  return {MemoryKind::pinned, mapped ? same : nullptr};
+  return {MemoryKind::pinned, mapped ? same : nullptr, true};
 }
 
 inline bool kernelsMayReach(const char* /*call*/, const void* /*memory*/) { return true; }
