@@ -136,7 +136,7 @@ class JobPool : public detail::SharedObject {
   }
 
   VOTIVE_DEVICE bool tryTake(Job& job) {
-    if (detail::peek(size_) == 0) return false;
+    if (detail::poll(size_) == 0) return false;
     return detail::changeUnderLock(
         lock_, size_, [&](const detail::Requests<detail::CoalescedGroup>& group, unsigned& size) {
           return detail::shrinkBy(group, size, [&](unsigned position) {
@@ -151,9 +151,9 @@ class JobPool : public detail::SharedObject {
   VOTIVE_DEVICE bool awaitJobs() {
     const bool leads = detail::laneIndex() == 0;
     if (leads) scoped::reduceAdd<Order::relaxed, Scope::block>(&busyWarps_, ~0U);
-    for (unsigned pause = kShortestPause; !detail::anyLane(leads && detail::peek(size_) != 0);
+    for (unsigned pause = kShortestPause; !detail::anyLane(leads && detail::poll(size_) != 0);
          pause = detail::minOf(2 * pause, kLongestPause)) {
-      if (detail::anyLane(leads && detail::peek(busyWarps_) == 0)) return false;
+      if (detail::anyLane(leads && detail::poll(busyWarps_) == 0)) return false;
       detail::pauseFor(pause);
     }
     if (leads) scoped::reduceAdd<Order::relaxed, Scope::block>(&busyWarps_, 1);

@@ -28,5 +28,16 @@ struct RacesOnPurpose {
 #endif
 };
 
+/// While one lives, this thread's atomics are work even if they change nothing. The simulator would
+/// otherwise take a long loop of them for an endless spin.
+struct NotWaiting {
+#if defined(VOTIVE_SIMULATOR)
+  NotWaiting() { ++simulator::Block::Uninterrupted()->thread().notWaiting; }
+  ~NotWaiting() {
+    --simulator::Block::Uninterrupted(*simulator::Block::active())->thread().notWaiting;
+  }
+#endif
+};
+
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -63,7 +63,7 @@ class Container : public SharedObject {
   /// From any code, and linearizable. False, with `value` untouched, only if it was empty.
   VOTIVE_DEVICE bool tryPop(T& value) {
     State& shared = states_[current()];
-    if (peek(shared).size == 0) return false;  // so threads that poll do not crowd the lock
+    if (detail::poll(shared).size == 0) return false;  // so threads that poll do not crowd the lock
     return changeUnderLock(lock_, shared, [&](const Requests<CoalescedGroup>& group, State& copy) {
       return derived().remove(group, copy, value);
     });

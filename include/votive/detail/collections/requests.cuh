@@ -38,8 +38,15 @@ VOTIVE_DEVICE Requests<BlockGroup> numberRequests(RequestScan::Counts& counts, b
 
 /// The state as the last change left it, from any code and without the lock.
 template <class State>
-VOTIVE_DEVICE State peek(const State& state) {
+VOTIVE_DEVICE State poll(const State& state) {
   return scoped::load<Order::relaxed, Scope::block>(&state, InEitherSpace{});
+}
+
+/// The same, for a caller that does not wait for a change.
+template <class State>
+VOTIVE_DEVICE State peek(const State& state) {
+  [[maybe_unused]] const NotWaiting looksOnce{};
+  return detail::poll(state);
 }
 
 /// From any code. The lanes that arrive together with the same `lock` acquire it once, and all run

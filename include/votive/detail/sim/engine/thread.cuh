@@ -80,6 +80,7 @@ struct Thread {
   bool polled = false;          ///< its latest atomic changed nothing, and it has met nobody since
   std::uint64_t lastPoll = 0;   ///< identifies the latest atomic that changed nothing
   std::uint64_t spinEpoch = 0;  ///< the Progress::epoch in which it last repeated one
+  unsigned notWaiting = 0;      ///< the NotWaiting scopes that it is in
 
   // Of the scoped operation that it is in, if any.
   const SourceLine* caller = nullptr;
@@ -154,6 +155,7 @@ struct Progress {
 
   /// `thread` has changed nothing; `identity` is equal for equal operations.
   void notePoll(Thread& thread, std::uint64_t identity) {
+    if (thread.notWaiting != 0) return advance();
     if (std::exchange(thread.lastPoll, identity) != identity) return advance();
     thread.spinEpoch = epoch;
     ++repeats;
