@@ -25,6 +25,7 @@ template <class Shape = PlannedShape, class In, class Out, int Rank, class Radiu
 void stencil(const In& in, PitchedSpan<Out, Rank> out, Radius /*radius*/, Border border,
              Functor functor, AnyStream stream = {}) {
   static_assert(!std::is_const_v<Out>, "A stencil's output is not const.");
+  stream = detail::streamOfThisFile(stream.handle);
   const auto run = [&](const auto&... fields) {
     detail::checkStencil<Radius, Border>(out, stream.handle, fields...);
     if (out.empty()) return;

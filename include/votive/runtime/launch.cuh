@@ -8,6 +8,8 @@
 
 VOTIVE_BEGIN_NAMESPACE
 
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
 /// Starts `kernel(arguments...)` on either backend: `<<<>>>` in plain C++. Arguments convert as in
 /// a call. Throws Error if the launch is refused. A kernel's own failure is thrown from here in the
 /// simulator, and from the next call that waits for it on a GPU.
@@ -29,5 +31,7 @@ void launch(const LaunchConfig& config, void (*kernel)(Parameters...), Arguments
   };
   start(std::forward<Arguments>(arguments)...);
 }
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
 
 VOTIVE_END_NAMESPACE

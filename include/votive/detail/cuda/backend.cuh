@@ -17,7 +17,7 @@
 #include <votive/detail/runtime/launch_checks.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-namespace detail {
+namespace detail VOTIVE_DETAIL_UNSHARED {
 
 inline void* allocateOnDevice(const char* call, std::size_t bytes) {
   void* memory = nullptr;
@@ -28,14 +28,15 @@ inline void* allocateOnDevice(const char* call, std::size_t bytes) {
 inline void releaseOnDevice(void* memory) noexcept { checkQuietly(cudaFree(memory)); }
 
 inline void zeroOnDevice(const char* call, void* memory, std::size_t bytes) {
-  check(call, cudaMemset(memory, 0, bytes));
+  zeroOnStream(call, memory, bytes, nullptr);
   waitForStream(call, nullptr);
 }
 
 inline void copyBytes(const char* call, void* to, const void* from, std::size_t bytes,
                       Direction direction) {
   // From these cudaMemcpy may return early, and a non-blocking stream would not wait for them.
-  if (direction == Direction::toDevice || direction == Direction::withinDevices) {
+  const bool early = direction == Direction::toDevice || direction == Direction::withinDevices;
+  if (early || streamOfProgram(nullptr) != nullptr) {
     copyOnStream(call, to, from, bytes, nullptr);
     waitForStream(call, nullptr);
   } else {
@@ -47,23 +48,24 @@ inline void* allocateOnStream(const char* call, std::size_t bytes, cudaStream_t 
   cudaMemPool_t pool = currentPool(call);
   if (pool == nullptr) return allocateOnDevice(call, bytes);
   void* memory = nullptr;
-  checkAllocation(call, cudaMallocFromPoolAsync(&memory, bytes, pool, stream), bytes);
+  checkAllocation(call, cudaMallocFromPoolAsync(&memory, bytes, pool, streamOfProgram(stream)),
+                  bytes);
   return memory;
 }
 
 inline void releaseOnStream(void* memory, cudaStream_t stream) noexcept {
-  if (cudaFreeAsync(memory, stream) == cudaSuccess) return;
+  if (cudaFreeAsync(memory, streamOfProgram(stream)) == cudaSuccess) return;
   cudaGetLastError();  // the device has no pools
   releaseOnDevice(memory);
 }
 
 inline void zeroOnStream(const char* call, void* memory, std::size_t bytes, cudaStream_t stream) {
-  check(call, cudaMemsetAsync(memory, 0, bytes, stream));
+  check(call, cudaMemsetAsync(memory, 0, bytes, streamOfProgram(stream)));
 }
 
 inline void copyOnStream(const char* call, void* to, const void* from, std::size_t bytes,
                          cudaStream_t stream) {
-  check(call, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+  check(call, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streamOfProgram(stream)));
 }
 
 inline void* allocatePinned(const char* call, std::size_t bytes, bool writeCombined) {
@@ -132,6 +134,8 @@ inline void allowSharedBytes(const char* call, const void* kernel, std::size_t b
                                    static_cast<int>(most)));
 }
 
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
 template <class... Parameters>
 void startKernel(dim3 grid, dim3 block, const LaunchConfig& config, void (*kernel)(Parameters...),
                  Parameters&... arguments) {
@@ -143,5 +147,6 @@ void startKernel(dim3 grid, dim3 block, const LaunchConfig& config, void (*kerne
         cudaLaunchKernel(code, grid, block, addresses.data(), config.sharedBytes, config.stream));
 }
 
-}  // namespace detail
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
+}  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE

@@ -12,6 +12,13 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+/// A GPU never forgets a failure.
+class KeepFailure {};
+
+}  // namespace detail
+
+namespace detail VOTIVE_DETAIL_UNSHARED {
+
 inline int deviceCount(const char* call) {
   int count = 0;
   check(call, cudaGetDeviceCount(&count));
@@ -80,8 +87,5 @@ inline std::size_t freeDeviceBytes(const char* call) {
 inline void waitForDevice(const char* call) { check(call, cudaDeviceSynchronize()); }
 inline void drainDevice() noexcept { checkQuietly(cudaDeviceSynchronize()); }
 
-/// A GPU never forgets a failure.
-class KeepFailure {};
-
-}  // namespace detail
+}  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE

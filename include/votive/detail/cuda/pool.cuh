@@ -10,7 +10,7 @@
 #include <votive/detail/cuda/status.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-namespace detail {
+namespace detail VOTIVE_DETAIL_UNSHARED {
 
 /// The free memory that a pool keeps over a synchronisation.
 inline constexpr std::uint64_t kPoolKeepsBytes = std::uint64_t{512} << 20;
@@ -53,5 +53,5 @@ inline cudaMemPool_t currentPool(const char* call) {
   return pools.ofDevice[device] = pool;
 }
 
-}  // namespace detail
+}  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE

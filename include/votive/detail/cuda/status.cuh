@@ -7,7 +7,7 @@
 #include <votive/detail/runtime/throw_error.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-namespace detail {
+namespace detail VOTIVE_DETAIL_UNSHARED {
 
 inline const char* remedyFor(cudaError_t status) {
   switch (status) {
@@ -80,5 +80,5 @@ inline void checkAllocation(const char* call, cudaError_t status, std::size_t by
   if (status != cudaSuccess) throwStatus(call, status, {"allocating ", bytes, " ", unit, ": "});
 }
 
-}  // namespace detail
+}  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE

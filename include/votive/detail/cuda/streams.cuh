@@ -3,10 +3,11 @@
 
 #include <cuda_runtime_api.h>
 
+#include <votive/detail/cuda/default_stream.cuh>
 #include <votive/detail/cuda/status.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-namespace detail {
+namespace detail VOTIVE_DETAIL_UNSHARED {
 
 inline cudaStream_t createStream(const char* call, bool blocking) {
   cudaStream_t stream = nullptr;
@@ -18,18 +19,18 @@ inline cudaStream_t createStream(const char* call, bool blocking) {
 inline void destroyStream(cudaStream_t stream) noexcept { checkQuietly(cudaStreamDestroy(stream)); }
 
 inline void waitForStream(const char* call, cudaStream_t stream) {
-  check(call, cudaStreamSynchronize(stream));
+  check(call, cudaStreamSynchronize(streamOfProgram(stream)));
 }
 
 inline bool isCapturing(const char* call, cudaStream_t stream) {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  check(call, cudaStreamIsCapturing(stream, &status));
+  check(call, cudaStreamIsCapturing(streamOfProgram(stream), &status));
   return status != cudaStreamCaptureStatusNone;
 }
 
 inline unsigned long long idOfStream(const char* call, cudaStream_t stream) {
   unsigned long long id = 0;
-  check(call, cudaStreamGetId(stream, &id));
+  check(call, cudaStreamGetId(streamOfProgram(stream), &id));
   return id;
 }
 
@@ -44,11 +45,11 @@ inline void destroyEvent(void* event) noexcept {
 }
 
 inline void recordEvent(const char* call, void* event, cudaStream_t stream) {
-  check(call, cudaEventRecord(static_cast<cudaEvent_t>(event), stream));
+  check(call, cudaEventRecord(static_cast<cudaEvent_t>(event), streamOfProgram(stream)));
 }
 
 inline void holdUntilEvent(const char* call, cudaStream_t stream, void* event) {
-  check(call, cudaStreamWaitEvent(stream, static_cast<cudaEvent_t>(event), 0));
+  check(call, cudaStreamWaitEvent(streamOfProgram(stream), static_cast<cudaEvent_t>(event), 0));
 }
 
 inline double secondsBetween(const char* call, void* start, void* stop) {
@@ -59,5 +60,5 @@ inline double secondsBetween(const char* call, void* start, void* stop) {
   return 1e-3 * milliseconds;
 }
 
-}  // namespace detail
+}  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE

@@ -1,4 +1,7 @@
 // The calls that each backend implements, declared once.
+//
+// A null stream is the default stream of the program: the legacy one if any file has that, and else
+// the calling thread's. A call that must keep to its own file's passes `streamOfThisFile(stream)`.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +14,23 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 enum class Direction { toDevice, pinnedToDevice, toHost, withinDevices };
+
+/// Managed memory counts as pinned: both sides reach it.
+enum class MemoryKind { pageable, pinned, device };
+
+struct Location {
+  MemoryKind kind;
+  void* onDevice;        ///< the address for the current device; null if pageable or not mapped
+  bool managed = false;  ///< the simulator says so of all pinned memory
+};
+
+/// For a destructor that waits, and cannot throw what it finds. While one lives, a kernel's failure
+/// that this thread is told of also stays for the next call that waits.
+class KeepFailure;
+
+}  // namespace detail
+
+namespace detail VOTIVE_DETAIL_UNSHARED {
 
 /// Uninitialised device memory; `bytes` is not zero. Here and below, an Error names `call`.
 inline void* allocateOnDevice(const char* call, std::size_t bytes);
@@ -35,15 +55,6 @@ inline void copyOnStream(const char* call, void* to, const void* from, std::size
 /// Page-locked host memory, mapped into the devices. Its release waits for the current device.
 inline void* allocatePinned(const char* call, std::size_t bytes, bool writeCombined);
 inline void releasePinned(void* memory) noexcept;
-
-/// Managed memory counts as pinned: both sides reach it.
-enum class MemoryKind { pageable, pinned, device };
-
-struct Location {
-  MemoryKind kind;
-  void* onDevice;        ///< the address for the current device; null if pageable or not mapped
-  bool managed = false;  ///< the simulator says so of all pinned memory
-};
 
 inline Location locate(const char* call, const void* memory);
 
@@ -74,10 +85,6 @@ inline std::size_t freeDeviceBytes(const char* call);
 inline void waitForDevice(const char* call);
 inline void drainDevice() noexcept;
 
-/// For a destructor that waits, and cannot throw what it finds. While one lives, a kernel's failure
-/// that this thread is told of also stays for the next call that waits.
-class KeepFailure;
-
 /// A `blocking` stream and the default stream wait for each other. Work outlives its stream.
 inline cudaStream_t createStream(const char* call, bool blocking);
 inline void destroyStream(cudaStream_t stream) noexcept;
@@ -98,5 +105,5 @@ inline void holdUntilEvent(const char* call, cudaStream_t stream, void* event);
 /// Waits for `stop`.
 inline double secondsBetween(const char* call, void* start, void* stop);
 
-}  // namespace detail
+}  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE

@@ -8,7 +8,7 @@
 #endif
 
 VOTIVE_BEGIN_NAMESPACE
-namespace detail {
+namespace detail VOTIVE_DETAIL_UNSHARED {
 
 #if defined(VOTIVE_SIMULATOR)
 
@@ -29,7 +29,7 @@ inline decltype(&cuTensorMapEncodeTiled) findTensorMapEncoder() {
   const cudaError_t status =
       cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", &found, cudaEnableDefault);
 #endif
-  if (status != cudaSuccess) cudaGetLastError();
+  checkQuietly(status);
   return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(found);
 }
 
@@ -52,5 +52,5 @@ inline bool encodeTensorMap(TensorMap& map, const TensorShape& shape) {
 
 #endif
 
-}  // namespace detail
+}  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE

@@ -34,6 +34,9 @@ inline void waitForStream(const char* call, cudaStream_t stream) {
   simulator::Queues::instance().waitForStream(call, currentDevice(call), stream);
 }
 
+/// The simulator has one default stream.
+inline cudaStream_t streamOfThisFile(cudaStream_t stream) { return stream; }
+
 inline bool isCapturing(const char* /*call*/, cudaStream_t /*stream*/) { return false; }
 
 inline unsigned long long idOfStream(const char* /*call*/, cudaStream_t stream) {
