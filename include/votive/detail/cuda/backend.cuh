@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 #include <utility>
+#include <votive/detail/cuda/capture_mode.cuh>
 #include <votive/detail/cuda/devices.cuh>
 #include <votive/detail/cuda/pool.cuh>
 #include <votive/detail/cuda/status.cuh>
@@ -21,11 +22,15 @@ namespace detail VOTIVE_DETAIL_UNSHARED {
 
 inline void* allocateOnDevice(const char* call, std::size_t bytes) {
   void* memory = nullptr;
+  const auto mode = CaptureMode::ignoringOtherThreads();
   checkAllocation(call, cudaMalloc(&memory, bytes), bytes);
   return memory;
 }
 
-inline void releaseOnDevice(void* memory) noexcept { checkQuietly(cudaFree(memory)); }
+inline void releaseOnDevice(void* memory) noexcept {
+  const auto mode = CaptureMode::ignoringOtherThreads();
+  checkQuietly(cudaFree(memory));
+}
 
 inline void zeroOnDevice(const char* call, void* memory, std::size_t bytes) {
   zeroOnStream(call, memory, bytes, nullptr);
@@ -40,6 +45,7 @@ inline void copyBytes(const char* call, void* to, const void* from, std::size_t 
     copyOnStream(call, to, from, bytes, nullptr);
     waitForStream(call, nullptr);
   } else {
+    const auto mode = CaptureMode::ignoringOtherThreads();
     check(call, cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
   }
 }
@@ -48,12 +54,14 @@ inline void* allocateOnStream(const char* call, std::size_t bytes, cudaStream_t 
   cudaMemPool_t pool = currentPool(call);
   if (pool == nullptr) return allocateOnDevice(call, bytes);
   void* memory = nullptr;
+  const auto mode = CaptureMode::ignoringAll();
   checkAllocation(call, cudaMallocFromPoolAsync(&memory, bytes, pool, streamOfProgram(stream)),
                   bytes);
   return memory;
 }
 
 inline void releaseOnStream(void* memory, cudaStream_t stream) noexcept {
+  const auto mode = CaptureMode::ignoringAll();
   if (cudaFreeAsync(memory, streamOfProgram(stream)) == cudaSuccess) return;
   cudaGetLastError();  // the device has no pools
   releaseOnDevice(memory);
@@ -65,6 +73,7 @@ inline void zeroOnStream(const char* call, void* memory, std::size_t bytes, cuda
 
 inline void copyOnStream(const char* call, void* to, const void* from, std::size_t bytes,
                          cudaStream_t stream) {
+  const auto mode = CaptureMode::ignoringOtherThreads();
   check(call, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streamOfProgram(stream)));
 }
 
@@ -73,12 +82,14 @@ inline void* allocatePinned(const char* call, std::size_t bytes, bool writeCombi
   if (deviceAttribute(call, cudaDevAttrCanMapHostMemory) != 0) flags |= cudaHostAllocMapped;
   if (writeCombined) flags |= cudaHostAllocWriteCombined;
   void* memory = nullptr;
+  const auto mode = CaptureMode::ignoringOtherThreads();
   checkAllocation(call, cudaHostAlloc(&memory, bytes, flags), bytes, "pinned bytes");
   return memory;
 }
 
 inline void releasePinned(void* memory) noexcept {
   drainDevice();
+  const auto mode = CaptureMode::ignoringOtherThreads();
   checkQuietly(cudaFreeHost(memory));
 }
 

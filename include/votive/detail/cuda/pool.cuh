@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <votive/detail/cuda/capture_mode.cuh>
 #include <votive/detail/cuda/status.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -22,14 +23,12 @@ inline cudaError_t createPool(cudaMemPool_t& pool, int device) {
   properties.location.id = device;
 
   // The first call may come while a graph is being captured, which these calls must not end.
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  cudaThreadExchangeStreamCaptureMode(&mode);
+  const auto mode = CaptureMode::ignoringAll();
   cudaError_t status = cudaMemPoolCreate(&pool, &properties);
   if (status == cudaSuccess) {
     std::uint64_t keep = kPoolKeepsBytes;
     status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep);
   }
-  cudaThreadExchangeStreamCaptureMode(&mode);
   return status;
 }
 

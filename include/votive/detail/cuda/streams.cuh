@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <votive/detail/cuda/capture_mode.cuh>
 #include <votive/detail/cuda/default_stream.cuh>
 #include <votive/detail/cuda/status.cuh>
 
@@ -19,6 +20,7 @@ inline cudaStream_t createStream(const char* call, bool blocking) {
 inline void destroyStream(cudaStream_t stream) noexcept { checkQuietly(cudaStreamDestroy(stream)); }
 
 inline void waitForStream(const char* call, cudaStream_t stream) {
+  const auto mode = CaptureMode::ignoringOtherThreads();
   check(call, cudaStreamSynchronize(streamOfProgram(stream)));
 }
 
@@ -53,6 +55,7 @@ inline void holdUntilEvent(const char* call, cudaStream_t stream, void* event) {
 }
 
 inline double secondsBetween(const char* call, void* start, void* stop) {
+  const auto mode = CaptureMode::ignoringOtherThreads();
   check(call, cudaEventSynchronize(static_cast<cudaEvent_t>(stop)));
   float milliseconds = 0;
   check(call, cudaEventElapsedTime(&milliseconds, static_cast<cudaEvent_t>(start),
