@@ -61,10 +61,9 @@ inline void* allocateOnStream(const char* call, std::size_t bytes, cudaStream_t 
 }
 
 inline void releaseOnStream(void* memory, cudaStream_t stream) noexcept {
+  if (lacksPools()) return releaseOnDevice(memory);
   const auto mode = CaptureMode::ignoringAll();
-  if (cudaFreeAsync(memory, streamOfProgram(stream)) == cudaSuccess) return;
-  cudaGetLastError();  // the device has no pools
-  releaseOnDevice(memory);
+  checkQuietly(cudaFreeAsync(memory, streamOfProgram(stream)));
 }
 
 inline void zeroOnStream(const char* call, void* memory, std::size_t bytes, cudaStream_t stream) {

@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdint>
+#include <exception>
 #include <map>
 #include <mutex>
 #include <votive/detail/cuda/capture_mode.cuh>
@@ -32,6 +33,15 @@ inline cudaError_t createPool(cudaMemPool_t& pool, int device) {
   return status;
 }
 
+/// Of the current device. False if it is gone.
+inline bool lacksPools() noexcept {
+  try {
+    return deviceAttribute("votive", cudaDevAttrMemoryPoolsSupported) == 0;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
 /// The current device's pool, which lasts as long as the process; or null if it can have none.
 inline cudaMemPool_t currentPool(const char* call) {
   struct Pools {
@@ -46,9 +56,7 @@ inline cudaMemPool_t currentPool(const char* call) {
   if (known != pools.ofDevice.end()) return known->second;
 
   cudaMemPool_t pool = nullptr;
-  if (deviceAttribute(call, cudaDevAttrMemoryPoolsSupported) != 0) {
-    check(call, createPool(pool, device));
-  }
+  if (!lacksPools()) check(call, createPool(pool, device));
   return pools.ofDevice[device] = pool;
 }
 
