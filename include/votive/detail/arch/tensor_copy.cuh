@@ -3,19 +3,38 @@
 #pragma once
 
 #include <votive/detail/arch/block.cuh>
+#include <votive/detail/arch/memory_features.cuh>
 #include <votive/detail/arch/target.cuh>
 
-/// For a kernel's parameter that holds a TensorMap, which must be read where it lies.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+/// A TensorMap must be read where it lies, among the kernel's parameters. clang before 20 ignores
+/// __grid_constant__ and reads a copy in local memory, so it gets no TMA.
+#if defined(__CUDA__) && defined(__clang__) && __clang_major__ < 20
+#define VOTIVE_DETAIL_HAS_GRID_CONSTANT 0
+#else
+#define VOTIVE_DETAIL_HAS_GRID_CONSTANT 1
+#endif
+
+/// For a kernel's parameter that holds a TensorMap.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900 && VOTIVE_DETAIL_HAS_GRID_CONSTANT
 #define VOTIVE_DETAIL_GRID_CONSTANT __grid_constant__
 #else
 #define VOTIVE_DETAIL_GRID_CONSTANT
+#endif
+
+/// PTX has the block's own shared memory as a destination from CUDA 12.8 on. For the cluster's,
+/// sm_120 calls into the driver, which then reserves gigabytes.
+#if VOTIVE_DETAIL_NVCC >= 1208 || \
+    (defined(__CUDA__) && __clang_major__ >= 21 && CUDA_VERSION >= 12080)
+#define VOTIVE_DETAIL_BOX_SPACE "shared::cta"
+#else
+#define VOTIVE_DETAIL_BOX_SPACE "shared::cluster"
 #endif
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 inline constexpr int kTensorCopyArch = 900;
+inline constexpr bool kCompilesTensorCopies = VOTIVE_DETAIL_HAS_GRID_CONSTANT != 0;
 
 /// A box's sides and its place count these along x.
 inline constexpr std::size_t kTensorUnitBytes = 8;
@@ -35,6 +54,7 @@ struct TensorShape {
 // g++ prints a note for every parameter that is aligned to 64 bytes.
 inline constexpr std::size_t kTensorMapAlignment = 8;
 #else
+// What the hardware needs. CUDA 13's CUtensorMap has 128, which MSVC refuses for a parameter.
 inline constexpr std::size_t kTensorMapAlignment = 64;
 #endif
 
@@ -67,13 +87,13 @@ class BoxCopies {
                           [[maybe_unused]] unsigned x, [[maybe_unused]] unsigned y,
                           [[maybe_unused]] unsigned z) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    asm volatile(
-        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
-        "[%0], [%1, {%2, %3, %4}], [%5];"
-        :
-        : "r"(sharedAddress(shared)), "l"(&map), "r"(x), "r"(y), "r"(z),
-          "r"(sharedAddress(&barrier_))
-        : "memory");
+    asm volatile("cp.async.bulk.tensor.3d." VOTIVE_DETAIL_BOX_SPACE
+                 ".global.mbarrier::complete_tx::bytes "
+                 "[%0], [%1, {%2, %3, %4}], [%5];"
+                 :
+                 : "r"(sharedAddress(shared)), "l"(&map), "r"(x), "r"(y), "r"(z),
+                   "r"(sharedAddress(&barrier_))
+                 : "memory");
 #elif defined(VOTIVE_SIMULATOR)
     const TensorShape& grid = map.shape;
     if (x + grid.box[0] > grid.extents[0] || y + grid.box[1] > grid.extents[1] ||

@@ -35,11 +35,19 @@ inline decltype(&cuTensorMapEncodeTiled) findTensorMapEncoder() {
 
 /// False if the driver or the hardware cannot take the shape.
 inline bool encodeTensorMap(TensorMap& map, const TensorShape& shape) {
+  // Some drivers for Blackwell encode a smaller grid with gaps wrongly, and the copy then faults.
+  constexpr std::size_t kLeastBytes = 128 << 10;
+  const std::size_t bytes = (shape.extents[0] * kTensorUnitBytes) +
+                            ((shape.extents[1] - 1) * shape.pitches[0]) +
+                            ((shape.extents[2] - 1) * shape.pitches[1]);
+  if (bytes < kLeastBytes) return false;
+
   static const auto kEncode = findTensorMapEncoder();
   const cuuint64_t extents[] = {shape.extents[0], shape.extents[1], shape.extents[2]};
   const cuuint64_t pitches[] = {shape.pitches[0], shape.pitches[1]};
   const cuuint32_t steps[] = {1, 1, 1};
-  CUtensorMap encoded;
+  alignas(128)
+      CUtensorMap encoded;  // without /Zc:__cplusplus, MSVC gets a type that is not aligned
   const bool done =
       kEncode != nullptr &&
       kEncode(&encoded, CU_TENSOR_MAP_DATA_TYPE_UINT64, 3, const_cast<char*>(shape.base), extents,

@@ -23,7 +23,8 @@ class InnerTiles {
       Layout::kWindow.z <= kMostBoxSide;
 
  public:
-  static constexpr bool kPossible = Plan::kRank >= 2 && (kIsOneBox<LayoutOf<Fields>> && ...);
+  static constexpr bool kPossible =
+      kCompilesTensorCopies && Plan::kRank >= 2 && (kIsOneBox<LayoutOf<Fields>> && ...);
 
   /// None.
   InnerTiles() = default;
