@@ -1,4 +1,5 @@
 votive_add_tests(algorithm LOCK_STEP SOURCES
+  bad_input_test.cu
   combine_by_key_test.cu
   stencil_test.cu)
 

@@ -35,3 +35,7 @@ endblock()
 if(VOTIVE_BACKEND STREQUAL "cuda" AND VOTIVE_TEST_ARCHITECTURES)
   add_subdirectory(consumer/architectures architectures)
 endif()
+
+if(VOTIVE_BACKEND STREQUAL "cuda" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(consumer/linking linking)
+endif()

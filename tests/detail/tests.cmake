@@ -2,7 +2,9 @@ votive_add_tests(detail LOCK_STEP
   SOURCES
     combine_paths_test.cu
   SIM_SOURCES
-    heap_test.cu)
+    heap_test.cu
+  CUDA_SOURCES
+    tensor_map_test.cu)
 
 if(VOTIVE_BACKEND STREQUAL "cuda" AND NOT CMAKE_CUDA_FLAGS MATCHES "compute_50")
   add_test(NAME cuda.registers

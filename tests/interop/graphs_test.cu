@@ -193,6 +193,34 @@ TEST_F(Graphs, OutlastTheRefusalsOfViewsAndStopWatches) {
   EXPECT_EQ(toHost(out), Ints{3});
 }
 
+/// The stream is not a blocking one, so that this thread may still use the default stream.
+TEST_F(Graphs, OfAnotherThreadAndOurCallsBothGoOn) {
+  const votive::Stream captured = votive::Stream::nonBlocking();
+  const votive::Stream stream;
+  const DeviceArray<int> mark(1);
+  for (const Work& work : everyWork()) {
+    const Ints values = work.randomInputs(4);
+    DeviceArray<int> in;
+    DeviceArray<int> out;
+    const auto useAnotherStream = [&] {
+      in = toDevice(values);
+      out = DeviceArray<int>(work.outputs);
+      work.queue(in, out, cuda::stream_ref(stream));
+      stream.synchronize();
+      work.check(values, out);
+    };
+    const auto capture = [&] {
+      const Graph graph(captured, [&] {
+        fill(mark, values[0], captured);
+        std::thread([&] { EXPECT_EQ(errorOf(useAnotherStream), "no error") << work.name; }).join();
+      });
+      graph.replay(captured);
+    };
+    EXPECT_EQ(errorOf(capture), "no error") << work.name;
+    EXPECT_EQ(toHost(mark), Ints{values[0]}) << work.name;
+  }
+}
+
 /// Holds up a stream until it is opened, or for two seconds.
 struct Gate {
   std::atomic<bool> open{false};
@@ -208,6 +236,24 @@ struct Gate {
 };
 
 using HostCalls = DeviceTest;
+
+TEST_F(HostCalls, NeitherReportNorClearAnEarlierError) {
+  const votive::Stream created;
+  for (cudaStream_t stream : {cudaStream_t{created}, cudaStreamPerThread, cudaStream_t{}}) {
+    for (const Work& work : everyWork()) {
+      ASSERT_EQ(cudaSetDevice(-1), cudaErrorInvalidDevice);
+      const auto run = [&] {
+        const Ints values = work.randomInputs(5);
+        const DeviceArray<int> in = toDevice(values);
+        const DeviceArray<int> out(work.outputs);
+        work.queue(in, out, cuda::stream_ref(stream));
+        work.check(values, out);
+      };
+      EXPECT_EQ(errorOf(run), "no error") << work.name;
+      EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidDevice) << work.name;
+    }
+  }
+}
 
 TEST_F(HostCalls, ReturnWhileTheirStreamIsHeldUp) {
   const votive::Stream stream;

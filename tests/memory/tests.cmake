@@ -1,5 +1,6 @@
 votive_add_tests(memory SOURCES
   array_view_test.cu
+  sections_test.cu
   smart_array_test.cu)
 
 votive_expect_compile_error(FILL_VALUE_AS_OPTION "An option is")

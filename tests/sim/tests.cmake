@@ -1,7 +1,9 @@
 votive_add_tests(simulator SIM_SOURCES
   devices_test.cu
+  long_loops_test.cu
   reports_test.cu
-  scheduler_test.cu)
+  scheduler_test.cu
+  streams_test.cu)
 
 votive_add_tests(intrinsics LOCK_STEP SOURCES intrinsics_test.cu)
 
