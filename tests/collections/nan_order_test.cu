@@ -1,6 +1,7 @@
 // Less and Greater put NaN last wherever it lies in one of Votive's pairs or arrays.
 #include <cmath>
 #include <vector>
+#include <votive/half.cuh>
 
 #include "support/device_test.cuh"
 
@@ -49,6 +50,14 @@ TEST_F(NanOrder, InTheSecondFieldOfAPair) {
   expectNanLast(
       [](float score, int index) { return votive::Pair<int, Scored>(7, Scored(score, index)); },
       [](auto value) { return value.second.second; });
+}
+
+TEST_F(NanOrder, InAHalf) {
+  expectNanLast(
+      [](float score, int index) {
+        return votive::AlignedPair<__half, int>{__float2half(score), index};
+      },
+      [](auto value) { return value.second; });
 }
 
 TEST_F(NanOrder, InAnArray) {

@@ -5,13 +5,14 @@
 #include <votive/core/aligned_pair.cuh>
 #include <votive/core/array.cuh>
 #include <votive/core/pair.cuh>
+#include <votive/detail/util/floats.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 /// Whether a `T` is a floating-point number, or one of Votive's pairs or arrays with one inside.
 template <class T>
-inline constexpr bool kMayHoldNan = stl::is_floating_point_v<T>;
+inline constexpr bool kMayHoldNan = stl::is_floating_point_v<T> || kIsFloat16<T>;
 
 template <class First, class Second>
 inline constexpr bool kMayHoldNan<Pair<First, Second>> = kMayHoldNan<First> || kMayHoldNan<Second>;
@@ -26,10 +27,10 @@ template <class T>
 inline constexpr bool kMayHoldNan<const T> = kMayHoldNan<T>;
 
 template <class T>
-inline constexpr bool kIsArray = false;
+inline constexpr bool kIsVotiveArray = false;
 
 template <class T, std::size_t N>
-inline constexpr bool kIsArray<Array<T, N>> = true;
+inline constexpr bool kIsVotiveArray<Array<T, N>> = true;
 
 /// Whether `a` pops after `b`. Pairs and arrays compare lexicographically.
 template <bool LeastFirst, class T>
@@ -38,7 +39,12 @@ VOTIVE_DEVICE bool isWorse(const T& a, const T& b) {
     return LeastFirst ? b < a : a < b;
   } else if constexpr (stl::is_floating_point_v<T>) {
     return ((LeastFirst ? b < a : a < b) || a != a) && b == b;  // NOLINT(misc-redundant-expression)
-  } else if constexpr (kIsArray<T>) {
+  } else if constexpr (kIsFloat16<T>) {
+    const auto isNan = [](T x) {
+      return (detail::bitCast<unsigned>(x) & ~kSignBit<T>) > kInfinityBits<T>;
+    };
+    return ((LeastFirst ? b < a : a < b) || isNan(a)) && !isNan(b);
+  } else if constexpr (kIsVotiveArray<T>) {
     for (std::size_t i = 0; i < T::SIZE; ++i) {
       if (detail::isWorse<LeastFirst>(a[i], b[i])) return true;
       if (detail::isWorse<LeastFirst>(b[i], a[i])) return false;

@@ -89,7 +89,7 @@ VOTIVE_HOST_DEVICE PitchedShape pitchedShapeOf(std::size_t rank, std::size_t cel
   }
   if (empty) return shape;
 
-  const auto mostCells = static_cast<long long>(kMostBytes / cellBytes);
+  const auto mostCells = static_cast<long long>(kAddressableBytes / cellBytes);
   long long reach = 1;  // from the first cell of the axes so far to just beyond their last
   for (std::size_t axis = 0; axis < rank; ++axis) {
     const std::size_t dimension = rank - 1 - axis;

@@ -95,7 +95,8 @@ inline void checkExtents(const char* call, const GridOperand& grid, const GridOp
 /// For a grid that is not empty. Each axis is bounded before the next one's sums use it.
 inline void checkUsable(const char* call, const GridOperand& grid, cudaStream_t stream) {
   const auto checkSize = [&](long long extent, std::size_t step, long long mostExtent) {
-    if (extent <= mostExtent && static_cast<std::size_t>(extent) <= kMostBytes / step) return;
+    if (extent <= mostExtent && static_cast<std::size_t>(extent) <= kAddressableBytes / step)
+      return;
     throw Error(call, "`" + grid.name + "` is " + grid.describeExtents() +
                           ", which with its pitches is too large: a grid has at most 2^32 rows "
                           "in a plane, 2^32 planes and 2^56 bytes");

@@ -21,8 +21,8 @@ struct Operand {
 
 template <class T>
 Operand operandOf(const char* name, Span<T> span) {
-  const bool fits = span.size() <= kMostBytes / sizeof(T);
-  return {name, span.data(), fits ? span.size() * sizeof(T) : kMostBytes + 1, alignof(T)};
+  const bool fits = span.size() <= kAddressableBytes / sizeof(T);
+  return {name, span.data(), fits ? span.size() * sizeof(T) : kAddressableBytes + 1, alignof(T)};
 }
 
 inline void checkUsable(const char* call, const Operand& operand, cudaStream_t stream) {
@@ -30,7 +30,7 @@ inline void checkUsable(const char* call, const Operand& operand, cudaStream_t s
   const auto refuse = [&](const std::string& cause) {
     throw Error(call, "`" + std::string(operand.name) + "` " + cause);
   };
-  if (operand.bytes > kMostBytes) refuse("has more than 2^56 bytes. Is its size negative?");
+  if (operand.bytes > kAddressableBytes) refuse("has more than 2^56 bytes. Is its size negative?");
   if (operand.start == nullptr) refuse("is a null pointer, but not empty");
   if (reinterpret_cast<std::uintptr_t>(operand.start) % operand.alignment != 0) {
     refuse("is not aligned to " + std::to_string(operand.alignment) + " bytes, as its type needs");

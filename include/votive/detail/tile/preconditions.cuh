@@ -40,8 +40,9 @@ VOTIVE_HOST_DEVICE constexpr bool checkWord(std::size_t wordBytes, Require& requ
 
 template <class T, class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkSpan(Span<T> span, Require&& require) {
-  return require(span.size() <= kMostBytes / sizeof(T), "a Span's size is negative or too large",
-                 {"size", span.size()}, {"most", kMostBytes / sizeof(T)}) &&
+  return require(span.size() <= kAddressableBytes / sizeof(T),
+                 "a Span's size is negative or too large", {"size", span.size()},
+                 {"most", kAddressableBytes / sizeof(T)}) &&
          require(span.empty() || span.data() != nullptr, "a Span is a null pointer, but not empty",
                  {"size", span.size()}, {"most", 0});
 }

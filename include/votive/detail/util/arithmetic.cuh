@@ -8,7 +8,7 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 /// More than any machine addresses, and so little that sums of sizes cannot overflow.
-inline constexpr std::size_t kMostBytes = std::size_t{1} << 56;
+inline constexpr std::size_t kAddressableBytes = std::size_t{1} << 56;
 
 template <class T>
 VOTIVE_HOST_DEVICE constexpr T minOf(T a, NonDeduced<T> b) {

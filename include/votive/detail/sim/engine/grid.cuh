@@ -170,7 +170,7 @@ class Grid {
 inline sim::Options checkedOptions() {
   const sim::Options options = sim::options();
   if (options.residentBlocks < 1 || options.stackBytes < (std::size_t{32} << 10) ||
-      options.stackBytes > kMostBytes || !(options.timeLimit > 0)) {
+      options.stackBytes > kAddressableBytes || !(options.timeLimit > 0)) {
     throw std::invalid_argument(
         "votive::sim::options() needs residentBlocks of at least 1, stackBytes from 32768 to 2^56 "
         "and a timeLimit above 0");
