@@ -25,6 +25,12 @@ struct Sum {
   VOTIVE_HOST_DEVICE static unsigned digest(T state) { return static_cast<unsigned>(state); }
 };
 
+/// A float whose steps take an integer, and convert it themselves.
+struct SumOfIntegers : Sum<float> {
+  VOTIVE_HOST_DEVICE static unsigned input(unsigned x) { return x; }
+  VOTIVE_HOST_DEVICE static float step(float state, unsigned x) { return state + lift(x); }
+};
+
 /// 32 bytes of statistics. Its steps take the sample.
 struct Stats {
   struct alignas(16) State {

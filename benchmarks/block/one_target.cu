@@ -32,6 +32,9 @@ void addSetting(const Setting& setting) {
     floats.template compare<Votive<Call::combineSome>>(Reductions{});
     floats.template compare<Votive<Call::critical, votive::Election::singleWinner>>(Locks{});
 
+    Contest<Scenario<SumOfIntegers, 1, Threads, Flow>> converted(setting, "float from integers");
+    converted.template compare<Votive<Call::update>>(hardware, 9);
+
     Contest<Scenario<Sum<double>, 1, Threads, Flow>> doubles(setting, "double");
     doubles.template compare<Votive<Call::update>>(hardware, 6);
     doubles.template compare<Votive<Call::combine>>(hardware, 15);

@@ -53,6 +53,8 @@ struct Votive : NoPreparation {
 
     if constexpr (Which == Call::critical) {
       atomics.critical(section, active);
+    } else if constexpr (Which == Call::update && S::kAllActive) {
+      atomics.update(table[0], input, step);
     } else if constexpr (Which == Call::update) {
       atomics.update(table[0], input, step, active);
     } else if constexpr (Which == Call::fetchUpdate) {

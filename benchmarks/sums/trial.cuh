@@ -116,13 +116,25 @@ inline votive::LaunchConfig fullGrid(unsigned threads = kThreads, std::size_t sh
   return {kDevice.multiprocessors * (kDevice.residentThreads / threads), threads, sharedBytes};
 }
 
+/// Where a small table lies decides which parts of L2 serve it, and that can halve the speed of its
+/// atomics. So all techniques get the same memory.
+template <class T>
+votive::DeviceArray<T> zeroedTable(std::size_t size) {
+  static std::map<std::size_t, votive::DeviceArray<T>> known;
+  if (size > 1U << 22) return votive::DeviceArray<T>(size);
+  votive::DeviceArray<T>& table = known[size];
+  if (table.empty()) table.newArray(size);
+  check(cudaMemset(table.data(), 0, size * sizeof(T)));
+  return table;
+}
+
 /// A technique derives from this, and leaves the sums in `table` with each `run()`.
 template <class T>
 struct SumTrial {
   Load load;
   votive::DeviceArray<unsigned> keys{load.items, votive::noInit};
   votive::DeviceArray<T> values{std::size_t{load.items} * load.width, votive::noInit};
-  votive::DeviceArray<T> table = votive::DeviceArray<T>(std::size_t{load.keys} * load.width);
+  votive::DeviceArray<T> table = zeroedTable<T>(std::size_t{load.keys} * load.width);
 
   /// As a share of the magnitudes' sum. The reference is exact for all but doubles and the full
   /// range.

@@ -93,8 +93,14 @@ class BlockAtomics {
   ///
   ///     atomics.update(hash, word, [](unsigned h, unsigned w) { return 31 * h + w; });
   template <class T, class Input, class Step>
-  VOTIVE_DEVICE void update(T& target, Input input, Step step, bool active = true) const {
+  VOTIVE_DEVICE void update(T& target, Input input, Step step, bool active) const {
     updateTarget<false>(target, input, step, active);
+  }
+
+  /// With every thread active, which spares a vote and a barrier.
+  template <class T, class Input, class Step>
+  VOTIVE_DEVICE void update(T& target, Input input, Step step) const {
+    updateTarget<false>(target, input, step, detail::AllActive{});
   }
 
   /// As update, and returns the value that this thread's step started from.
@@ -188,8 +194,8 @@ class BlockAtomics {
     }
   }
 
-  template <bool Fetch, class T, class Input, class Step>
-  VOTIVE_DEVICE T updateTarget(T& target, const Input& input, Step& step, bool active) const {
+  template <bool Fetch, class T, class Input, class Step, class Active>
+  VOTIVE_DEVICE T updateTarget(T& target, const Input& input, Step& step, Active active) const {
     checkTypes<T, Input, Step>();
     detail::shareWithBlock(__builtin_addressof(target));
     T before = idleResult<Fetch, T>();

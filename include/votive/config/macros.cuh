@@ -6,9 +6,11 @@
 #if defined(__CUDACC__)
 #define VOTIVE_DEVICE __device__ __forceinline__
 #define VOTIVE_HOST_DEVICE __host__ __device__ __forceinline__
+#define VOTIVE_DETAIL_OUT_OF_LINE __device__ __noinline__
 #else
 #define VOTIVE_DEVICE inline
 #define VOTIVE_HOST_DEVICE inline
+#define VOTIVE_DETAIL_OUT_OF_LINE
 #endif
 
 /// CUDA's qualifiers for the application's own functions, and nothing for a plain C++ compiler.

@@ -18,6 +18,10 @@ class EitherTable {
 
   VOTIVE_DEVICE static Op op() { return {}; }
 
+  VOTIVE_DEVICE const void* addressOf(std::size_t index) const {
+    return isOwned_ ? owned_.addressOf(index) : user_.addressOf(index).parts[0];
+  }
+
   VOTIVE_DEVICE void merge(std::size_t index, const EncodedOf<T, Op>& value) const {
     if (isOwned_) {
       owned_.merge(index, value);

@@ -8,9 +8,6 @@
 #include <votive/detail/accumulate/shared_words.cuh>
 #include <votive/detail/group/neighbours.cuh>
 
-#ifndef X_AGG
-#define X_AGG 8
-#endif
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -43,13 +40,29 @@ class BlockCache {
     collectiveBarrier();
   }
 
-  VOTIVE_DEVICE void add(std::size_t index, const T& value) const {
+  /// A caller that has seen no lanes share keys may spare the search for them.
+  VOTIVE_DEVICE void add(std::size_t index, const T& value,
+                         [[maybe_unused]] bool mayRepeat = true) const {
     if constexpr (kIsKnown<Op>) {
       EncodedOf<T, Op> item(table_.op(), value);
-      if (aggregate(index, item)) merge(index, item);
+      if constexpr (!RunsOf<T, Op>::kNeedsState) {
+        struct Here {};
+        if (mayRepeat && aggregates() &&
+            !Neighbours::find<Here>(table_.addressOf(index))
+                 .aggregate(item, typename EncodedOf<T, Op>::Merge{}))
+          return;
+      }
+      merge(index, item);
     } else {
       merge(index, value);
     }
+  }
+
+  /// Warp aggregation pays for what may miss the cache, and for floats that share a slot, since
+  /// shared memory adds those by compare-and-swap.
+  VOTIVE_DEVICE bool aggregates() const {
+    return !RunsOf<T, Op>::kNeedsState &&
+           (shape_.tagged || (RunsOf<T, Op>::kAnyAddsFloats && shape_.copies < 8));
   }
 
   VOTIVE_DEVICE void flush() const {
@@ -70,24 +83,6 @@ class BlockCache {
   /// A tag is a key plus one. They follow the slots.
   VOTIVE_DEVICE unsigned* tags() const {
     return reinterpret_cast<unsigned*>(memory_ + CacheShape::bytesFor<Store>(shape_.count, 0));
-  }
-
-  /// It pays for what may miss the cache, and for floats that share a slot, since shared memory
-  /// adds those by compare-and-swap.
-  template <class Item>
-  VOTIVE_DEVICE bool aggregate([[maybe_unused]] std::size_t index,
-                               [[maybe_unused]] Item& item) const {
-    if constexpr (!RunsOf<T, Op>::kNeedsState) {
-      if (shape_.tagged || (RunsOf<T, Op>::kAnyAddsFloats && shape_.copies < X_AGG)) {
-        struct Target {
-          const void* cache;
-          std::size_t index;
-        };
-        return Neighbours::find<Target>(static_cast<unsigned>(index), Target{memory_, index})
-            .aggregate(item, typename Item::Merge{});
-      }
-    }
-    return true;
   }
 
   template <class Item>

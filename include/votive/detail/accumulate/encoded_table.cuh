@@ -138,6 +138,10 @@ class EncodedTable {
   VOTIVE_HOST_DEVICE const Op& op() const { return op_; }
   VOTIVE_HOST_DEVICE TableStatus* status() const { return reinterpret_cast<TableStatus*>(memory_); }
 
+  VOTIVE_DEVICE const void* addressOf(std::size_t slot) const {
+    return memory_ + kPartAlignment + (slot * kRecordBytes);
+  }
+
   /// Without aggregation.
   VOTIVE_DEVICE void add(std::size_t slot, const T& value) const {
     merge(slot, EncodedOf<T, Op>(op_, value));
@@ -165,17 +169,6 @@ class EncodedTable {
       addQuanta(words(run, slot) + i, word);
     } else {
       detail::mergeWord<MergeOf<AnyRun>, Scope::device>(words(run, slot) + i, word);
-    }
-  }
-
-  /// Merges one thread's total into the first number of a run.
-  template <class AnyRun>
-  VOTIVE_DEVICE void mergeTotal(AnyRun run, std::size_t slot,
-                                const RunningTotalOf<AnyRun>& total) const {
-    if constexpr (AnyRun::kExact) {
-      total.addTo(digits(run, slot, 0));
-    } else {
-      mergeNumber(run, slot, 0, total.word());
     }
   }
 

@@ -52,17 +52,23 @@ struct LongFormat {
     }
 
     const unsigned place = maxOf(exponent, 1) - 1;
-    const unsigned shift = place % kDigitBits;
-    const auto addPart = [&](unsigned digit, unsigned long long magnitude) {
-      if (magnitude != 0)
-        digits.addDigit(digit, static_cast<long long>(negative ? 0 - magnitude : magnitude));
-    };
     if constexpr (kSplitsItems) {
-      addPart(place / kDigitBits, (significand << shift) & kDigitMask);
-      addPart((place / kDigitBits) + 1, significand >> (kDigitBits - shift));
+      addSplit(digits, significand, place, negative);
     } else {
-      addPart(place / kDigitBits, significand << shift);
+      addPart(digits, place / kDigitBits, significand << (place % kDigitBits), negative);
     }
+  }
+
+  /// The same for a double that holds the exact sum of narrower items.
+  template <class Digits>
+  VOTIVE_DEVICE static void addWide(Digits&& digits, double sum) {
+    const auto bits = detail::bitCast<unsigned long long>(sum);
+    if (bits << 1 == 0) return;
+    constexpr int kBias = 1075 - static_cast<int>((kTopExponent / 2) - 1 + kFraction);
+    const int place = static_cast<int>(bits >> 52 & 0x7ff) - kBias;
+    const unsigned long long significand =
+        ((bits & ((1ULL << 52) - 1)) | 1ULL << 52) >> maxOf(-place, 0);
+    addSplit(digits, significand, static_cast<unsigned>(maxOf(place, 0)), bits >= kSignBit<double>);
   }
 
   /// What the next digit is owed after `amount` took one from `before` to `after`: mostly nothing.
@@ -70,6 +76,22 @@ struct LongFormat {
   VOTIVE_DEVICE static long long carryOf(Integer before, Integer after, long long amount) {
     if ((before < 0) != (amount < 0) || (before < 0) == (after < 0)) return 0;
     return amount < 0 ? -kCarry : kCarry;
+  }
+
+ private:
+  template <class Digits>
+  VOTIVE_DEVICE static void addPart(Digits& digits, unsigned digit, unsigned long long magnitude,
+                                    bool negative) {
+    if (magnitude != 0)
+      digits.addDigit(digit, static_cast<long long>(negative ? 0 - magnitude : magnitude));
+  }
+
+  template <class Digits>
+  VOTIVE_DEVICE static void addSplit(Digits& digits, unsigned long long significand, unsigned place,
+                                     bool negative) {
+    const unsigned shift = place % kDigitBits;
+    addPart(digits, place / kDigitBits, (significand << shift) & kDigitMask, negative);
+    addPart(digits, (place / kDigitBits) + 1, significand >> (kDigitBits - shift), negative);
   }
 };
 

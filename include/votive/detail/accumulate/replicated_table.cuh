@@ -74,23 +74,21 @@ class ReplicatedTable {
   VOTIVE_HOST_DEVICE const Slots& store() const { return store_; }
   VOTIVE_HOST_DEVICE const Op& op() const { return store_.op(); }
 
+  VOTIVE_DEVICE const void* addressOf(std::size_t key) const { return store_.addressOf(key); }
+
   VOTIVE_DEVICE void add(std::size_t key, const T& value) const {
     struct Here {};
     if constexpr (kKnown && !needsState<T, Op>()) {
-      struct Target {
-        const void* table;
-        std::size_t key;
-      };
-      const auto lanes =
-          Neighbours::find<Here>(static_cast<unsigned>(key), Target{store_.status(), key});
+      const auto lanes = Neighbours::find<Here>(addressOf(key));
       EncodedOf<T, Op> encoded(op(), value);
       if (lanes.aggregate(encoded, typename EncodedOf<T, Op>::Merge{})) {
-        store_.merge(map_.slotFor(key, lanes.repeats()), encoded);
+        store_.merge(map_.slotFor(key, lanes.repeatsTwice()), encoded);
       }
     } else {
-      const auto low = static_cast<unsigned>(key);
-      store_.add(map_.slotFor(key, map_.hasHotKeys() && Neighbours::find<Here>(low, low).repeats()),
-                 value);
+      store_.add(
+          map_.slotFor(key, map_.hasHotKeys() &&
+                                Neighbours::find<Here>(static_cast<unsigned>(key)).repeatsTwice()),
+          value);
     }
   }
 

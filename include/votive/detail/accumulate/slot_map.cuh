@@ -1,7 +1,7 @@
 // Which of a ScatterTable's slots takes an item.
 //
 // The L2 cache serves one line at a time, so a small table has copies and the warps spread over
-// them. A large table has copies only of its hot keys. A key counts as hot once two neighbouring
+// them. A large table has copies only of its hot keys. A key counts as hot once three neighbouring
 // lanes have had it, if it then finds the tag of its hash free.
 #pragma once
 
@@ -11,16 +11,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-#ifndef X_SPREAD
-#define X_SPREAD 5
-#endif
-#ifndef X_COPIES
-#define X_COPIES 1024
-#endif
-#ifndef X_SLOTS
-#define X_SLOTS 17
-#endif
 class SlotMap {
+  static constexpr unsigned kMostCopies = 512;
   static constexpr unsigned kHotKeys = 256;
   static constexpr unsigned kHotCopies = 32;
 
@@ -35,9 +27,8 @@ class SlotMap {
   /// With the copies that pay. `tags` are kTagBytes of zeros.
   VOTIVE_HOST_DEVICE constexpr SlotMap(std::size_t keys, std::size_t slotBytes, unsigned* tags)
       : keys_(keys), tags_(tags) {
-    const std::size_t mostSlots =
-        minOf(std::size_t{1} << X_SLOTS, (std::size_t{16} << 20) / slotBytes);
-    while (copies_ < X_COPIES && keys <= mostSlots / copies_ / 2) copies_ *= 2;
+    const std::size_t mostSlots = minOf(std::size_t{1} << 18, (std::size_t{16} << 20) / slotBytes);
+    while (copies_ < kMostCopies && keys <= mostSlots / copies_ / 2) copies_ *= 2;
     hasHotKeys_ = copies_ < kHotCopies && keys > kHotKeys * kHotCopies;
   }
 
@@ -49,10 +40,10 @@ class SlotMap {
     return (keys_ * copies_) + (hasHotKeys_ ? kHotKeys * kHotCopies : 0);
   }
 
-  /// `repeats` says that the next lane has this key too.
+  /// `repeats` says that the next lanes have this key too.
   VOTIVE_DEVICE std::size_t slotFor(std::size_t key, bool repeats) const {
     const auto warp =
-        static_cast<unsigned>(((blockRank() * blockThreads()) + threadRank()) >> X_SPREAD);
+        static_cast<unsigned>(((blockRank() * blockThreads()) + threadRank()) / kWarpLanes);
     // Before sm_70 the tag would come from L2, which costs more than it saves.
     if (kHasOrders && mayBeHot(key)) {
       // At block scope it may come from L1. A tag never changes once it is taken, so an old value

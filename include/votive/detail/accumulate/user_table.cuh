@@ -1,13 +1,17 @@
 // A table in the user's own layout under one of Votive's operations.
 //
 // Like every table here, it has `add(index, value)` for any code, which aggregates within the warp
-// first. `merge` is for a caller that has done so already.
+// first. `merge` is for a caller that has done so already. Lanes may hold different tables, so it
+// is their `addressOf(index)` that must agree.
 #pragma once
 
 #include <votive/atomic/struct_of_arrays.cuh>
 #include <votive/detail/accumulate/encoding.cuh>
 #include <votive/detail/group/neighbours.cuh>
 
+#ifndef X_OUTLINE
+#define X_OUTLINE 1
+#endif
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -33,32 +37,19 @@ class UserTable {
   using Value = typename TableTraits<T>::Value;
   using Table = typename TableTraits<T>::Table;
 
-  UserTable() = default;
-  VOTIVE_HOST_DEVICE explicit UserTable(Table table) : table_(table) {}
-
-  VOTIVE_HOST_DEVICE Table table() const { return table_; }
-  VOTIVE_HOST_DEVICE static Op op() { return {}; }
-
-  VOTIVE_DEVICE void add(std::size_t index, Value value) const {
-    // Lanes may hold different tables, so it is their addresses that must agree.
-    struct Here {};
-    const Element element = locate(index);
-    const auto hint = static_cast<unsigned>(reinterpret_cast<std::size_t>(element.parts[0]));
-    if (Neighbours::find<Here>(hint, element).aggregate(value, op())) mergeInto(element, value);
-  }
-
-  VOTIVE_DEVICE void merge(std::size_t index, const EncodedOf<Value, Op>& value) const {
-    mergeInto(locate(index), value.template decode<Value>(op()));
-  }
-
- private:
   static constexpr std::size_t kParts = kIsStructOfArrays<T> ? partCount<Value>() : 1;
 
   struct Element {
     void* parts[kParts];
   };
 
-  VOTIVE_DEVICE Element locate(std::size_t index) const {
+  UserTable() = default;
+  VOTIVE_HOST_DEVICE explicit UserTable(Table table) : table_(table) {}
+
+  VOTIVE_HOST_DEVICE Table table() const { return table_; }
+  VOTIVE_HOST_DEVICE static Op op() { return {}; }
+
+  VOTIVE_DEVICE Element addressOf(std::size_t index) const {
     if constexpr (kIsStructOfArrays<T>) {
       Element element{};
       detail::forEachIndex<kParts>([&](auto part) {
@@ -69,6 +60,30 @@ class UserTable {
     } else {
       return {{table_.data() + index}};
     }
+  }
+
+  /// For one number, the aggregation is many times the code of the atomic. So a kernel that adds at
+  /// many places gets one copy of it. The call costs nothing beside the atomic.
+  VOTIVE_DEVICE void add(std::size_t index, const Value& value) const {
+    if constexpr (X_OUTLINE && isNumber<Value>()) {
+      addOutOfLine(addressOf(index), value);
+    } else {
+      addTo(addressOf(index), value);
+    }
+  }
+
+  VOTIVE_DEVICE void merge(std::size_t index, const EncodedOf<Value, Op>& value) const {
+    mergeInto(addressOf(index), value.template decode<Value>(op()));
+  }
+
+ private:
+  VOTIVE_DEVICE static void addTo(const Element& element, Value value) {
+    struct Here {};
+    if (Neighbours::find<Here>(element).aggregate(value, op())) mergeInto(element, value);
+  }
+
+  VOTIVE_DETAIL_OUT_OF_LINE static void addOutOfLine(Element element, Value value) {
+    addTo(element, value);
   }
 
   VOTIVE_DEVICE static void mergeInto(const Element& element, const Value& value) {

@@ -8,6 +8,13 @@ namespace detail {
 
 inline constexpr unsigned kMaxBlockThreads = 1024;
 
+/// What a multiprocessor is sure to hold. Launch bounds that ask for more draw a warning.
+inline constexpr unsigned kResidentThreads =
+    VOTIVE_DETAIL_ARCH <= 700 || VOTIVE_DETAIL_ARCH == 800 || VOTIVE_DETAIL_ARCH == 900 ||
+            VOTIVE_DETAIL_ARCH == 1000
+        ? 2048
+        : 1024;
+
 /// Linear ranks count x fastest, which is how the hardware fills warps.
 VOTIVE_DEVICE unsigned threadRank() {
   return threadIdx.x + (blockDim.x * (threadIdx.y + (blockDim.y * threadIdx.z)));

@@ -72,7 +72,7 @@ VOTIVE_DEVICE void printFault(const char* fault) {
 
 #if defined(__CUDA_ARCH__)
 template <class Fault>
-__device__ __noinline__ void printOutOfLine() {
+VOTIVE_DETAIL_OUT_OF_LINE void printOutOfLine() {
   printFault(Fault::fault());
 }
 #endif

@@ -39,9 +39,9 @@ struct BallotElection : StepsAsSections<Block, BallotElection<Block>> {
     runInRankOrderByKeys(block, hashA, hashB, section, active);
   }
 
-  template <bool Fetch, class T, class Input, class Step>
+  template <bool Fetch, class T, class Input, class Step, class Active>
   VOTIVE_DEVICE static void update(const Block& block, T& target, const Input& input, Step& step,
-                                   bool active, T& before) {
+                                   Active active, T& before) {
     using Staged = StagedFold<Block, T, Input, Fetch>;
     if constexpr (Staged::kFits) {
       Staged::run(block, target, input, step, active, before);

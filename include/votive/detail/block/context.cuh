@@ -21,6 +21,14 @@ VOTIVE_HOST_DEVICE constexpr std::size_t defaultScratchBytes(int maxThreads) {
   return leastScratchBytes(maxThreads) + minOf(leastScratchBytes(maxThreads), 2048);
 }
 
+/// In place of `active`: known at compile time to be true for every thread.
+struct AllActive {
+  VOTIVE_HOST_DEVICE constexpr operator bool() const { return true; }
+};
+
+template <class Active>
+inline constexpr bool kAllActive = stl::is_same_v<Active, AllActive>;
+
 template <unsigned MaxThreads, std::size_t ScratchBytes>
 class BlockContext : public BlockGroup {
  public:

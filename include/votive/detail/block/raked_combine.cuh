@@ -10,11 +10,6 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// In place of `active`: known at compile time to be true for every thread.
-struct AllActive {
-  VOTIVE_HOST_DEVICE constexpr operator bool() const { return true; }
-};
-
 /// `Group` neighbouring threads share a slot, and combine their values by shuffles first.
 template <class Block, class T, unsigned Group>
 class RakedCombine {
@@ -61,9 +56,6 @@ class RakedCombine {
   }
 
  private:
-  template <class Active>
-  static constexpr bool kAllActive = stl::is_same_v<Active, AllActive>;
-
   template <class Op, class Active>
   VOTIVE_DEVICE static void stage(const Block& block, Layout& scratch, const T& value, Op& op,
                                   Active active) {

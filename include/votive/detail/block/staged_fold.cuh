@@ -31,20 +31,26 @@ class StagedFold {
   /// saves.
   static constexpr bool kFits = kSlots >= 8;
 
-  template <class Step>
+  template <class Step, class Active>
   VOTIVE_DEVICE static void run(const Block& block, T& target, const Input& input, Step& step,
-                                bool active, T& before) {
+                                Active active, T& before) {
     auto& scratch = block.template scratch<Layout>();
-    const auto scan = BallotScan<Block::kMaxWarps>::take(block, scratch.counts, active, kWarpLanes);
-    const unsigned place = scan.inEarlierWarps + countBits(ballot(active) & block.earlierLanes());
+    unsigned total = block.threads();
+    unsigned place = block.rank();
+    if constexpr (!kAllActive<Active>) {
+      const auto scan =
+          BallotScan<Block::kMaxWarps>::take(block, scratch.counts, active, kWarpLanes);
+      total = scan.total;
+      place = scan.inEarlierWarps + countBits(ballot(active) & block.earlierLanes());
+    }
 
     VOTIVE_UNROLL(1)
-    for (unsigned first = 0; first < scan.total; first += kSlots) {
+    for (unsigned first = 0; first < total; first += kSlots) {
       const bool inPass = active && place - first < kSlots;
       if (inPass) scratch.slots[place - first] = bitCast<Slot>(input);
       collectiveBarrier();
 
-      if (block.rank() == 0) fold(scratch.slots, minOf(scan.total - first, kSlots), target, step);
+      if (block.rank() == 0) fold(scratch.slots, minOf(total - first, kSlots), target, step);
       collectiveBarrier();
 
       if constexpr (Fetch) {

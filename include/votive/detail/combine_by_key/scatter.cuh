@@ -26,53 +26,36 @@ struct ScatterLimits {
   /// A cache has to be cleared and flushed. That takes at least the first number of items to repay,
   /// more for a larger table, and never more than the second.
   std::size_t fewestCached = 1 << 15;
-  std::size_t alwaysCached = 1 << 21;
+  std::size_t alwaysCached = 1 << 22;
 
   std::size_t fewestSorted = 1 << 24;  ///< of the values in wide rows
   std::size_t mostSorted = 1 << 24;    ///< of the keys in one sort
 };
 
 #ifndef X_FLIGHT
-#define X_FLIGHT 8
-#endif
-#ifndef X_BLOCKS
-#define X_BLOCKS 1
-#endif
-#ifndef X_PREFETCH
-#define X_PREFETCH 1
+#define X_FLIGHT 32
 #endif
 #ifndef X_TAGGED
-#define X_TAGGED 64
+#define X_TAGGED 2
 #endif
-
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 inline constexpr unsigned kDirectThreads = 256;
 inline constexpr unsigned kScatterThreads = 1024;
 
-/// How many values a thread loads before it uses the first, to cover the latency of memory.
-template <class T>
-inline constexpr unsigned kValuesInFlight = sizeof(T) <= 4    ? X_FLIGHT
-                                            : sizeof(T) <= 16 ? 4
-                                            : sizeof(T) <= 32 ? 2
-                                                              : 1;
-
-/// Adds a loaded item to `target`, which holds the elements of one pass.
-template <class T, bool InPasses, class Source, class Item, class Target>
-VOTIVE_DEVICE void addItem(const Source& source, const Item& item, [[maybe_unused]] Pass pass,
-                           const Target& target) {
-  if constexpr (InPasses) {
-    const std::size_t element = source.elementOf(item, pass.rejects) - pass.first;
-    if (element < pass.size) target.add(element, detail::widenedTo<T>(item.value));
-  } else {
-    const std::size_t element = source.elementOf(item, true);
-    if (element != kNoElement) target.add(element, detail::widenedTo<T>(item.value));
-  }
-}
-
 /// Only a table in scratch can be smaller than the user's.
 template <class T, class Op, class Table>
 inline constexpr bool kInPasses = !stl::is_same_v<Table, UserTable<T, Op>>;
+
+/// Adds a loaded item to `target`, which holds the elements of one pass.
+template <class T, bool InPasses, class Source, class Item, class Target, class... Hints>
+VOTIVE_DEVICE void addItem(const Source& source, const Item& item, Pass pass, const Target& target,
+                           Hints... hints) {
+  std::size_t element = 0;
+  if (!source.locate(item, !InPasses || pass.rejects, element)) return;
+  if (InPasses && (element -= pass.first) >= pass.size) return;
+  target.add(element, detail::widenedTo<T>(item.value), hints...);
+}
 
 template <class T, class Op, class Source, class Table>
 __global__ void __launch_bounds__(kDirectThreads)
@@ -84,71 +67,150 @@ __global__ void __launch_bounds__(kDirectThreads)
   }
 }
 
-template <class T, class Op, class Source, class Table>
-__global__ void __launch_bounds__(kScatterThreads, X_BLOCKS)
-    scatterThroughCache(Source source, Table table, Pass pass, CacheShape shape) {
-  constexpr unsigned kInFlight = kValuesInFlight<T>;
-  constexpr unsigned kTile = kInFlight * kScatterThreads;
-  const BlockCache<T, Op, Table> cache(dynamicShared<char>(), shape, pass.size, table);
+template <class T, class Op, class Source>
+struct CachedShape {
+  /// For each multiprocessor. Atomics in shared memory take long, and only more warps hide that. A
+  /// small item leaves two blocks enough registers.
+  static constexpr unsigned kBlocks = sizeof(T) <= 8 && !needsState<T, Op>() ? 2 : 1;
+  static constexpr unsigned kResidentBlocks = minOf(kBlocks, kResidentThreads / kScatterThreads);
+
+  /// How many items a thread loads before it uses the first, to cover the latency of memory.
+  static constexpr auto kInFlight = static_cast<unsigned>(minOf(
+      maxOf((needsState<T, Op>() ? 64 : X_FLIGHT) / maxOf(Source::kItemBytes, sizeof(T)), 1), 8));
+  static constexpr unsigned kTile = kInFlight * kScatterThreads;
+};
+
+template <class T, class Op, bool Tagged, class Source, class Table>
+VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass, CacheShape shape) {
+  constexpr unsigned kInFlight = CachedShape<T, Op, Source>::kInFlight;
+  constexpr unsigned kTile = CachedShape<T, Op, Source>::kTile;
+  constexpr bool kPasses = kInPasses<T, Op, Table>;
+  const BlockCache<T, Op, Table> cache(
+      dynamicShared<char>(), {shape.count, Tagged ? 1 : shape.copies, shape.window, Tagged},
+      pass.size, table);
 
   // A flush frees the slots for keys that turn common only later.
-  const unsigned tilesPerFlush = (16 * shape.count / kTile) + 1;
-  unsigned tiles = 0;
+  const std::size_t step = std::size_t{gridDim.x} * kTile;
+  const std::size_t stretch = Tagged ? step * ((32 * shape.count / kTile) + 1) : source.size();
 
   using Item = decltype(source.load(0));
-  const std::size_t step = std::size_t{gridDim.x} * kTile;
-  for (std::size_t first = std::size_t{blockIdx.x} * kTile; first < source.size(); first += step) {
-    const Source tile = source.from(first);
-    if (source.size() - first >= kTile) {
+  for (std::size_t first = std::size_t{blockIdx.x} * kTile; first < source.size();) {
+    const std::size_t end = minOf(first + stretch, source.size());
+    for (; first + kTile <= end; first += step) {
+      const Source tile = source.from(first);
       Bits<sizeof(Item)> items[kInFlight];
       VOTIVE_UNROLL(kInFlight)
       for (unsigned i = 0; i < kInFlight; ++i)
         items[i] =
             detail::bitCast<Bits<sizeof(Item)>>(tile.load((i * kScatterThreads) + threadIdx.x));
+
+      // Keys that repeat in a warp mostly do so for a while, so one look serves the tile.
+      const auto key = static_cast<unsigned>(detail::indexOf(detail::bitCast<Item>(items[0]).key));
+      const bool repeats =
+          !Source::kRows && cache.aggregates() && anyLane(shuffleWord(key, threadIdx.x + 1) == key);
       VOTIVE_UNROLL(kInFlight)
       for (unsigned i = 0; i < kInFlight; ++i) {
-        detail::addItem<T, kInPasses<T, Op, Table>>(source, detail::bitCast<Item>(items[i]), pass,
-                                                    cache);
-        syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
+        detail::addItem<T, kPasses>(source, detail::bitCast<Item>(items[i]), pass, cache, repeats);
       }
-    } else {
-      VOTIVE_UNROLL(1)
-      for (unsigned i = threadIdx.x; i < source.size() - first; i += kScatterThreads) {
-        detail::addItem<T, kInPasses<T, Op, Table>>(source, tile.load(i), pass, cache);
-      }
+      syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
     }
-    if (first + step >= source.size() || (shape.tagged && ++tiles % tilesPerFlush == 0))
-      cache.flush();
+    if (first < end) {
+      const Source tile = source.from(first);
+      VOTIVE_UNROLL(1)
+      for (unsigned i = threadIdx.x; i < end - first; i += kScatterThreads)
+        detail::addItem<T, kPasses>(source, tile.load(i), pass, cache);
+      first += step;
+    }
+    cache.flush();
+  }
+}
+
+template <class T, class Op, class Source, class Table>
+__global__ void __launch_bounds__(kScatterThreads, (CachedShape<T, Op, Source>::kResidentBlocks))
+    scatterThroughCache(Source source, Table table, Pass pass, CacheShape shape) {
+  if (shape.tagged) {
+    detail::addTiles<T, Op, true>(source, table, pass, shape);
+  } else {
+    detail::addTiles<T, Op, false>(source, table, pass, shape);
+  }
+}
+
+/// Returns false, having done nothing, where a cache would not pay.
+template <class T, class Op, class Source, class Table>
+bool tryScatterThroughCache(const Source& source, const Table& table, Pass pass,
+                            const ScatterLimits& limits, cudaStream_t stream) {
+  using Store = typename CacheStore<T, Op>::Type;
+  using Shape = CachedShape<T, Op, Source>;
+  const std::size_t count = source.size();
+  if (count < minOf(maxOf(limits.fewestCached, 256 * minOf(pass.size, count)), limits.alwaysCached))
+    return false;
+
+  // Loads in flight need some of the memory as L1.
+  const std::size_t most =
+      minOf(minOf(limits.sharedBytes, mostSharedBytes(kCombineByKey)), 194 << 10);
+  const auto plan = [&](std::size_t bytes) {
+    return CacheShape::plan<Store>(pass.size, static_cast<unsigned>(bytes));
+  };
+  std::size_t blocks = Shape::kBlocks * multiprocessors(kCombineByKey);
+  CacheShape shape = plan(needsState<T, Op>() ? most : minOf(most / Shape::kBlocks, 64 << 10));
+  if (shape.tagged) shape = plan(most / Shape::kBlocks);
+  if (shape.tagged && (X_TAGGED == 1 || !plan(most).tagged)) {
+    shape = plan(most);
+    blocks /= Shape::kBlocks;
+  }
+  if (shape.tagged) {
+    // The numbers of a wide row reach the table together, so few atomics collide.
+    if (source.width() >= kWarpLanes) return false;
+    shape.count = static_cast<unsigned>(
+        minOf(roundUp((count / blocks / 16) + 64, Store::kGranule), shape.count));
+  }
+  if (shape.count == 0) return false;
+
+  const std::size_t bytes =
+      CacheShape::bytesFor<Store>(shape.count, shape.tagged ? sizeof(unsigned) : 0, shape.window);
+  votive::launch({minOf(ceilDiv(count, maxOf(shape.count, Shape::kTile)), blocks), kScatterThreads,
+                  bytes, stream},
+                 scatterThroughCache<T, Op, Source, Table>, source, table, pass, shape);
+  return true;
+}
+
+template <class T, class Op, class Source, class Table>
+void launchDirectly(const Source& source, const Table& table, Pass pass, cudaStream_t stream) {
+  votive::launch(
+      {minOf(ceilDiv(source.size(), kDirectThreads), 1 << 20), kDirectThreads, 0, stream},
+      scatterDirectly<T, Op, Source, Table>, source, table, pass);
+}
+
+/// Several numbers under one operation go faster as a row, with a lane for each.
+template <class T, class Op, class Source, class Table>
+constexpr bool goesAsRow() {
+  if constexpr (Source::kRows || kInPasses<T, Op, Table>) {
+    return false;
+  } else {
+    return kIsOneRun<T, Op> && RunsOf<T, Op>::kNumbers > 2 &&
+           stl::is_same_v<decltype(Source::values), const T*>;
   }
 }
 
 template <class T, class Op, class Source, class Table>
 void scatter(const Source& source, const Table& table, Pass pass, const ScatterLimits& limits,
              cudaStream_t stream) {
-  const std::size_t count = source.size();
-  if (count >=
-      minOf(maxOf(limits.fewestCached, 256 * minOf(pass.size, count)), limits.alwaysCached)) {
-    // Loads in flight need some of the memory as L1. Beyond what a table needs, little more helps.
-    using Store = typename CacheStore<T, Op>::Type;
-    const std::size_t most =
-        minOf(minOf(limits.sharedBytes, mostSharedBytes(kCombineByKey)), (195 << 10) / X_BLOCKS);
-    const auto plan = [&](std::size_t bytes) {
-      return CacheShape::plan<Store>(pass.size, static_cast<unsigned>(minOf(bytes, most)));
-    };
-    CacheShape shape = plan(needsState<T, Op>() ? most : X_TAGGED << 10);
-    if (shape.tagged && !plan(most).tagged) shape = plan(most);
-    if (shape.count != 0) {
-      const std::size_t share = maxOf(kValuesInFlight<T> * kScatterThreads, shape.count);
-      const std::size_t bytes = CacheShape::bytesFor<Store>(
-          shape.count, shape.tagged ? sizeof(unsigned) : 0, shape.window);
-      votive::launch({minOf(ceilDiv(count, share), X_BLOCKS * multiprocessors(kCombineByKey)),
-                      kScatterThreads, bytes, stream},
-                     scatterThroughCache<T, Op, Source, Table>, source, table, pass, shape);
-      return;
-    }
+  if (detail::tryScatterThroughCache<T, Op>(source, table, pass, limits, stream)) return;
+  if constexpr (goesAsRow<T, Op, Source, Table>()) {
+    using Only = RunAt<RunsOf<T, Op>, 0>;
+    using Number = typename Only::Number;
+    constexpr std::size_t kWidth = Only::kCount;
+    const RowSource<decltype(source.keys), Number> rows{
+        source.keys,  reinterpret_cast<const Number*>(source.values),
+        source.count, source.range,
+        kWidth,       kWidth,
+        kWidth};
+    const UserTable<Number, typename Only::Operation> numbers(
+        {reinterpret_cast<Number*>(table.table().data()), pass.size * kWidth});
+    detail::launchDirectly<Number, typename Only::Operation>(rows, numbers, pass, stream);
+  } else {
+    detail::launchDirectly<T, Op>(source, table, pass, stream);
   }
-  votive::launch({minOf(ceilDiv(count, kDirectThreads), 1 << 20), kDirectThreads, 0, stream},
-                 scatterDirectly<T, Op, Source, Table>, source, table, pass);
 }
 
 /// Whether totals are kept in scratch, and rounded into the user's table once.

@@ -8,15 +8,13 @@
 // starts.
 #pragma once
 
+#include <votive/detail/combine_by_key/column_total.cuh>
 #include <votive/detail/combine_by_key/number_items.cuh>
 #include <votive/detail/combine_by_key/scatter.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-#ifndef X_CHUNK
-#define X_CHUNK 128
-#endif
 struct SortedChunks {
   /// The rows that a thread loads at once. A chunk is a multiple of it.
   static constexpr unsigned kBatch = 8;
@@ -67,7 +65,12 @@ __global__ void __launch_bounds__(kSortedThreads)
   const unsigned begin = chunk * sorted.length;
   const unsigned end = minOf(begin + sorted.length, sorted.count);
 
-  RunningTotalOf<Only> totals[Columns];
+  using Total = ColumnTotal<T, typename Only::Operation>;
+  typename Total::Spill spills[Columns];
+  Total totals[Columns];
+  VOTIVE_UNROLL(Columns)
+  for (unsigned i = 0; i < Columns; ++i) totals[i].attach(spills[i]);
+
   unsigned runKey = sorted.keys[begin];
   [[maybe_unused]] bool fromBefore = kRoundsOnce<T, Op> && sorted.continuesInto(chunk);
   const auto commit = [&]([[maybe_unused]] bool goesOn) {
@@ -81,7 +84,7 @@ __global__ void __launch_bounds__(kSortedThreads)
       const std::size_t slot =
           (std::size_t{fromBefore ? sorted.originOf(chunk) : chunk} * source.width()) + column;
       VOTIVE_UNROLL(Columns)
-      for (unsigned i = 0; i < Columns; ++i) crossing.mergeTotal(Only{}, slot + i, totals[i]);
+      for (unsigned i = 0; i < Columns; ++i) totals[i].moveTo(crossing, Only{}, slot + i);
     } else {
       T values[Columns];
       VOTIVE_UNROLL(Columns)
@@ -171,7 +174,7 @@ void sortAndReduce(const Source& source, Destination<T> out, const Op& op,
 
   // Long chunks commit seldom, but the GPU needs enough threads.
   const std::size_t groups = source.width() / Columns;
-  std::size_t length = minOf(maxOf(count * groups >> 18, 1), X_CHUNK);
+  std::size_t length = minOf(maxOf(count * groups >> 18, 1), 128);
   if constexpr (kRoundsOnce<T, Op>)
     length = maxOf(length, ceilDiv(count, mostCrossing<T, Op>(limits) / source.width()));
   length = roundUp(length, SortedChunks::kBatch);
@@ -197,11 +200,11 @@ void sortAndReduce(const Source& source, Destination<T> out, const Op& op,
     votive::launch(threadsFor(crossingSlots), commitCrossingRuns<T, Op>, sorted, out, crossing);
 }
 
-/// Four columns to a thread where the rows allow vector loads. An exact sum has no use for them.
+/// Four columns to a thread where the rows allow vector loads.
 template <class T, class Op, class Source>
 void reduceSorted(const Source& source, Destination<T> out, const Op& op,
                   const ScatterLimits& limits, cudaStream_t stream) {
-  if constexpr (Source::kRows && !RunsOf<T, Op>::kAnyExact && sizeof(T) <= 4 && !kIsPair<T>) {
+  if constexpr (Source::kRows && sizeof(T) <= 4 && !kIsPair<T>) {
     const std::size_t start = reinterpret_cast<std::size_t>(source.values) / sizeof(*source.values);
     if ((start | source.pitch | source.width()) % 4 == 0)
       return detail::sortAndReduce<T, Op, 4>(source, out, op, limits, stream);

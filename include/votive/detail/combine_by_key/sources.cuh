@@ -11,7 +11,11 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-inline constexpr std::size_t kNoElement = ~std::size_t{0};
+template <class Input>
+inline constexpr std::size_t kBytesRead = 0;
+
+template <class T>
+inline constexpr std::size_t kBytesRead<const T*> = sizeof(T);
 
 template <class Key, class Value>
 struct LoadedItem {
@@ -23,6 +27,7 @@ struct LoadedItem {
 template <class Keys, class Values>
 struct ItemSource {
   static constexpr bool kRows = false;
+  static constexpr std::size_t kItemBytes = kBytesRead<Keys> + kBytesRead<Values>;
 
   Keys keys;
   Values values;
@@ -46,11 +51,11 @@ struct ItemSource {
     return LoadedItem<decltype(key), decltype(value)>{key, 0, value};
   }
 
-  /// Or kNoElement. Only a pass that `rejects` deals with keys outside the table.
+  /// False for a key outside the table. Only a pass that `rejects` deals with those.
   template <class Item>
-  VOTIVE_DEVICE std::size_t elementOf(const Item& item, bool rejects) const {
-    return (rejects ? range.admits(item.key) : range.has(item.key)) ? detail::indexOf(item.key)
-                                                                    : kNoElement;
+  VOTIVE_DEVICE bool locate(const Item& item, bool rejects, std::size_t& element) const {
+    element = detail::indexOf(item.key);
+    return rejects ? range.admits(item.key) : range.has(item.key);
   }
 
   /// `Count` adjacent values of a row, which are aligned as a whole.
@@ -64,6 +69,7 @@ struct ItemSource {
 template <class Keys, class Value>
 struct RowSource {
   static constexpr bool kRows = true;
+  static constexpr std::size_t kItemBytes = sizeof(unsigned) + sizeof(Value);
 
   /// `load` takes offsets below this.
   static constexpr unsigned kReach = 1 << 14;
@@ -103,9 +109,9 @@ struct RowSource {
   }
 
   template <class Item>
-  VOTIVE_DEVICE std::size_t elementOf(const Item& item, bool rejects) const {
-    const bool taken = rejects && item.column == 0 ? range.admits(item.key) : range.has(item.key);
-    return taken ? (detail::indexOf(item.key) * tablePitch) + item.column : kNoElement;
+  VOTIVE_DEVICE bool locate(const Item& item, bool rejects, std::size_t& element) const {
+    element = (detail::indexOf(item.key) * tablePitch) + item.column;
+    return rejects && item.column == 0 ? range.admits(item.key) : range.has(item.key);
   }
 
   template <std::size_t Count>

@@ -14,29 +14,46 @@ namespace detail {
 /// The lanes that arrive together, chained wherever one has the key of the next.
 class Neighbours {
  public:
-  /// `hint` is a part of the key: lanes whose hints differ have different keys. `key` is trivially
-  /// copyable and has no padding. It is compared only where hints agree.
+  /// `key` is a few words without padding. The first alone tells most keys apart.
   template <class Site, class Key>
-  VOTIVE_DEVICE static Neighbours find(unsigned hint, const Key& key) {
+  VOTIVE_DEVICE static Neighbours find(const Key& key) {
     const auto group = CoalescedGroup::gather<Site>();
+    const auto words = detail::bitCast<Bits<sizeof(Key)>>(key);
     const unsigned next = lowestBit(group.members() & (~1U << group.lane()));
-    const bool alike = shuffleWord(hint, next, group.members()) == hint && next < kWarpLanes;
-    if (!group.any(alike)) return {group, next, 0};
+    const auto agrees = [&](unsigned word) {
+      return shuffleWord(word, next, group.members()) == word;
+    };
 
-    const auto own = detail::bitCast<Bits<sizeof(Key)>>(key);
-    const bool equal = detail::sameBits(detail::shuffle(own, next, group.members()), own);
-    return {group, next, group.lanesWhere(alike && equal)};
+    bool equal = agrees(words.units[0]) && next < kWarpLanes;
+    LaneMask links = group.lanesWhere(equal);
+    if (links != 0 && words.kUnits > 1) {
+      VOTIVE_UNROLL(8)
+      for (std::size_t i = 1; i < words.kUnits; ++i) equal = agrees(words.units[i]) && equal;
+      links = group.lanesWhere(equal);
+    }
+    return {group, next, links};
   }
 
-  /// Whether the next lane has this one's key.
-  VOTIVE_DEVICE bool repeats() const { return (links_ & group_.ownLane()) != 0; }
+  /// Whether the next two lanes have this one's key.
+  VOTIVE_DEVICE bool repeatsTwice() const { return linked() && (links_ >> next_ & 1U) != 0; }
 
   /// All lanes call. Combines each chain's values into the `value` of its first lane, and tells
   /// whether this lane is a first one.
   template <class T, class Op>
   VOTIVE_DEVICE bool aggregate(T& value, Op op) const {
     if (links_ == 0) return true;
-    detail::overwrite(value, detail::combineChains(group_, repeats() ? next_ : ~0U, value, op));
+    if (((links_ << 1) & ~group_.members()) != 0) {
+      detail::overwrite(value, detail::combineChains(group_, linked() ? next_ : ~0U, value, op));
+    } else {
+      // No chain has a gap. `reach` has the lanes whose chain goes on for `distance` more.
+      LaneMask reach = links_;
+      VOTIVE_UNROLL(sizeof(T) <= 16 ? 5 : 1)
+      for (unsigned distance = 1; distance < kWarpLanes && reach != 0; distance *= 2) {
+        const T later = detail::shuffle(value, group_.lane() + distance, group_.members());
+        if ((reach & group_.ownLane()) != 0) detail::applyStep(value, later, op);
+        reach &= reach >> distance;
+      }
+    }
     // The lane before this one is linked if the links hold the highest of the earlier members.
     const LaneMask earlier = group_.members() & group_.earlierLanes();
     return (earlier & links_) <= (earlier & ~links_);
@@ -45,6 +62,8 @@ class Neighbours {
  private:
   VOTIVE_DEVICE Neighbours(const CoalescedGroup& group, unsigned next, LaneMask links)
       : group_(group), next_(next), links_(links) {}
+
+  VOTIVE_DEVICE bool linked() const { return (links_ & group_.ownLane()) != 0; }
 
   CoalescedGroup group_;
   unsigned next_;
