@@ -7,9 +7,11 @@ project(votive VERSION ${votive_version} LANGUAGES CXX
         DESCRIPTION "Makes any operation on any type atomic on a GPU")
 
 option(VOTIVE_USE_CUDA "Look for a CUDA toolkit, and build our own programs with it" ON)
-option(VOTIVE_USE_SIMULATOR "Build our own programs for the simulator" ON)
+string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux votive_on_linux)
+option(VOTIVE_USE_SIMULATOR "Build our own programs for the simulator, which needs Linux" ${votive_on_linux})
 option(VOTIVE_BUILD_EXAMPLES "Build the examples and the demo" ${PROJECT_IS_TOP_LEVEL})
-option(VOTIVE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(VOTIVE_BUILD_TESTS "Build the tests, which need POSIX" ${PROJECT_IS_TOP_LEVEL} UNIX OFF)
 option(VOTIVE_BUILD_BENCHMARKS "Build the benchmarks, which need a toolkit" OFF)
 option(VOTIVE_INSTALL "Add the rules that install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(VOTIVE_MERGE_TESTS "Compile each of the simulator's test programs as one file: less work, but on one core" ON)

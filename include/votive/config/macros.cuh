@@ -26,10 +26,15 @@
 #define CUDA_HOST_DEVICE
 #endif
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#define VOTIVE_DETAIL_PRAGMA(text) __pragma(text)
+#else
+#define VOTIVE_DETAIL_PRAGMA(text) _Pragma(#text)
+#endif
+
 /// Unrolls the next loop `count` times in device code. Host compilers see nothing.
 #if defined(__CUDA_ARCH__)
-#define VOTIVE_DETAIL_PRAGMA(text) _Pragma(#text)
-#define VOTIVE_UNROLL(count) VOTIVE_DETAIL_PRAGMA(unroll(count))
+#define VOTIVE_UNROLL(count) VOTIVE_DETAIL_PRAGMA(unroll count)
 #else
 #define VOTIVE_UNROLL(count)
 #endif

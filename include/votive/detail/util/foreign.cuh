@@ -5,7 +5,7 @@
 
 /// Before a template for both sides, lets it call members that exist only on the host.
 #if defined(__NVCC__)
-#define VOTIVE_DETAIL_MAY_CALL_HOST _Pragma("nv_exec_check_disable")
+#define VOTIVE_DETAIL_MAY_CALL_HOST VOTIVE_DETAIL_PRAGMA(nv_exec_check_disable)
 #else
 #define VOTIVE_DETAIL_MAY_CALL_HOST
 #endif
