@@ -12,5 +12,19 @@ votive_expect_compile_error(TOO_FEW_WINDOWS "one window for each input")
 votive_expect_compile_error(CONST_OUTPUT "output is not const")
 votive_expect_compile_error(RAGGED_TILE "whole vectors and patches")
 
-set(scatter_sources exact_sum_test.cu scatter_test.cu)
-votive_add_tests(scatter LOCK_STEP UNOPTIMISED SOURCES ${scatter_sources})
+votive_add_tests(scatter LOCK_STEP UNOPTIMISED SOURCES exact_sum_test.cu scatter_test.cu)
+
+# The paths of the oldest chips.
+if(NOT VOTIVE_SANITIZE AND NOT VOTIVE_QUICK)
+  votive_add_tests(scatter_oldest UNOPTIMISED SIM_SOURCES scatter_test.cu
+                   DEFINITIONS VOTIVE_SIM_ARCH=500 VOTIVE_CHECKS=0)
+endif()
+
+# Flushing subnormals and fusing operations must not change one bit.
+votive_add_tests(fast_math CUDA_SOURCES fast_math_test.cu)
+if(TARGET fast_math_tests_cuda AND VOTIVE_BACKEND STREQUAL "cuda")
+  target_compile_options(fast_math_tests_cuda PRIVATE --use_fast_math)
+endif()
+
+votive_expect_compile_error(WIDER_VALUES "or a narrower one")
+votive_expect_compile_error(ROWS_INTO_ELEMENTS "are both a PitchedSpan")

@@ -8,6 +8,47 @@
 // Only the first header can be a precompiled one.
 #include <votive/algorithm/stencil.cuh>
 
+#if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS)
+#include <votive/algorithm.cuh>
+
+void combine(votive::Span<int> keys, votive::Span<float> table) {
+#if defined(WIDER_VALUES)
+  votive::combineByKey(keys, votive::Span<double>(), table, votive::Sum{});
+#else
+  votive::combineByKey(keys, votive::PitchedSpan<float, 2>(), table, votive::Sum{});
+#endif
+}
+#endif
+
+struct Scored {
+  float score;
+  int index;
+};
+
+__global__ void sums([[maybe_unused]] votive::Span<Scored> table,
+                     [[maybe_unused]] votive::Span<float> floats) {
+#if defined(TOO_FEW_FIELDS)
+  votive::Accumulator(table, votive::Fields<votive::Sum>{}).add(0, {});
+#elif defined(TOO_MANY_FIELDS)
+  votive::identityOf<Scored>(votive::Fields<votive::Sum, votive::Min, votive::Max>{});
+#elif defined(FUNCTOR_IN_FIELDS)
+  votive::Fields<votive::Sum, Scored> merge;
+#elif defined(MAX_OF_MIXED_MEMBERS)
+  votive::Accumulator(table, votive::Max{}).add(0, {});
+#elif defined(ARG_OF_A_NUMBER)
+  votive::Accumulator(floats, votive::ArgMin{}).add(0, {});
+#elif defined(EXACT_ACCUMULATOR)
+  votive::Accumulator(floats, votive::ExactSum{}).add(0, 1);
+#elif defined(EXACT_BLOCK_ATOMICS)
+  __shared__ votive::BlockAtomics<>::TempStorage scratch;
+  votive::BlockAtomics<>(scratch).combine(floats[0], 1, votive::ExactSum{});
+#elif defined(EXACT_INTEGERS)
+  votive::ScatterView<int, votive::ExactSum>(nullptr, 1).add(0, 1);
+#elif defined(FUNCTOR_WITHOUT_IDENTITY)
+  votive::Accumulator(floats, [](float a, float b) { return a + b; });
+#endif
+}
+
 #if defined(FUNCTION_AS_OPERATION)
 #include <votive/algorithm.cuh>
 

@@ -54,6 +54,24 @@ extern "C" __global__ void anywhere(Nearest* nearest, Wide* wide, votive::Mutex<
   cache.flush();
 }
 
+struct Stats {
+  double sum;
+  float low[2];
+  votive::Pair<double, int> farthest;
+};
+
+extern "C" __global__ void scatter(Stats* stats, void* memory, float* totals) {
+  using namespace votive;
+  const Accumulator merged(Span(stats, 9), Fields<Sum, Min, ArgMax>{});
+  merged.add(threadIdx.x, identityOf<Stats>(Fields<Sum, Min, ArgMax>{}));
+
+  const ScatterView<float, ExactSum> sums(memory, 9);
+  const BlockAccumulator<float, ExactSum> cache(dynamicShared<char>(), 4096, sums);
+  cache.add(threadIdx.x, warpCombineByKey(1, 2.0F, Sum{}).total);
+  cache.flush();
+  totals[0] = sums.total(3) + ScatterView<float, FixedSum>(memory, 9, FixedSum(1)).total(3);
+}
+
 extern "C" __global__ void collect(int* values) {
   __shared__ votive::BlockQueue<int, 64> queue;
   __shared__ votive::BlockPriorityQueue<int, 8> best;

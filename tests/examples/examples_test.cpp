@@ -82,6 +82,14 @@ TEST_F(Examples, GroupBy) { expectAgreement("group_by", " groups; 0 found no slo
 TEST_F(Examples, KMeans) { expectAgreement("k_means", " points after 6 iterations:"); }
 TEST_F(Examples, DepthBuffer) { expectAgreement("depth_buffer", "40 spheres on "); }
 TEST_F(Examples, ShortestPaths) { expectAgreement("shortest_paths", " <- 0\n"); }
+TEST_F(Examples, Particles) { expectAgreement("particles", " particles left a mass of "); }
+TEST_F(Examples, TreeSplit) { expectAgreement("tree_split", "Split feature 5 after bin 40,"); }
+
+TEST_F(Examples, SameBits) {
+  const Outcome outcome = run("same_bits");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_TRUE(contains(outcome.output, " with atomicAdd, 1 with ExactSum."));
+}
 
 TEST_F(Examples, OfTheCollections) {
   const std::pair<const char*, const char*> verdicts[] = {

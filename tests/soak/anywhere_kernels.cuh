@@ -88,6 +88,48 @@ __global__ void __launch_bounds__(1024)
   books.close();
 }
 
+/// A tally whose sum is exact: it takes one number as three items, of which two are huge and
+/// cancel.
+struct Exact {
+  unsigned count;
+  double sum;
+};
+
+using ExactAdd = votive::Fields<votive::Sum, votive::ExactSum>;
+
+template <class View>
+__device__ void addThrough(const View& view, const Item& item, Narrow /*type*/) {
+  view.add(item.key, item.as<Narrow>());
+}
+
+template <class View>
+__device__ void addThrough(const View& view, const Item& item, Exact /*type*/) {
+  // Eight bits, so that a double holds every total.
+  const double huge = (1.0 + mix(item.value)) * (item.value % 2 == 0 ? 0x1p70 : -0x1p200);
+  const double parts[] = {huge, static_cast<double>(item.value % 256), -huge};
+  VOTIVE_UNROLL(1)
+  for (unsigned i = 0; i < 3; ++i) view.add(item.key, {i % 2, parts[i]});
+}
+
+/// For one of Votive's own operations.
+template <class T, class Op, class View>
+__global__ void __launch_bounds__(1024) useView(Round round, View view) {
+  using Cache = votive::BlockAccumulator<T, Op, 128>;
+  __shared__ typename Cache::TempStorage storage;
+  const Cache cache(storage, view);
+  Books books(round);
+  diverge(round, [&](const Item& item) {
+    if (round.way == kCached) {
+      addThrough(cache, item, T{});
+    } else {
+      addThrough(view, item, T{});
+    }
+    books.put(std::is_same_v<T, Exact> ? item.value % 256 : item.value, item.key);
+  });
+  cache.flush();
+  books.close();
+}
+
 /// The input of combineByKey. Idle threads give a key outside the table.
 template <class T>
 __global__ void __launch_bounds__(1024) writeItems(Round round, unsigned* keys, T* values) {

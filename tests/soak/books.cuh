@@ -115,7 +115,7 @@ class Books {
       const Count count = table[key].count;
       const Count counts = allFetched ? count * (count - 1) / 2 : 0;
       note(0, -static_cast<long long>(count),
-           0 - static_cast<unsigned>((table[key].sum * weight(key)) + counts));
+           0 - static_cast<unsigned>((static_cast<Count>(table[key].sum) * weight(key)) + counts));
     }
     close();
   }

@@ -49,9 +49,25 @@ void accumulate(const Round& round) {
   });
 }
 
+inline void sumInPlace(const Round& round) {
+  onTable<Narrow>(round, false, [&](auto table, auto /*mutexes*/) {
+    const votive::Accumulator sums(table, votive::Sum());
+    launch(round, useView<Narrow, votive::Sum, std::remove_const_t<decltype(sums)>>, sums);
+  });
+}
+
+template <class T, class Op>
+void sumInTable(const Round& round) {
+  onTable<T>(round, false, [&](auto table, auto /*mutexes*/) {
+    const votive::ScatterTable<T, Op> sums(round.keys);
+    launch(round, useView<T, Op, votive::ScatterView<T, Op>>, sums.view());
+    sums.combineInto(table);
+  });
+}
+
 inline unsigned volume(dim3 block) { return block.x * block.y * block.z; }
 
-enum HostWay : unsigned char { kAnyOrder, kDeterministic };
+enum HostWay : unsigned char { kAnyOrder, kDeterministic, kSum };
 
 inline void combineFromHost(const Round& round) {
   const std::size_t count = std::size_t{round.blocks} * volume(round.block) * round.trips;
@@ -59,8 +75,10 @@ inline void combineFromHost(const Round& round) {
   const DeviceArray<Wide> values(count);
   launch(round, writeItems<Wide>, keys.data(), values.data());
   onTable<Wide>(round, false, [&](auto table, auto /*mutexes*/) {
-    votive::combineByKey(keys, values, table, Add(), Wide{},
-                         {nullptr, round.way == kDeterministic, &round.ledger->balance});
+    const votive::CombineOptions options{nullptr, round.way == kDeterministic,
+                                         &round.ledger->balance};
+    if (round.way == kSum) return votive::combineByKey(keys, values, table, votive::Sum(), options);
+    votive::combineByKey(keys, values, table, Add(), Wide{}, options);
   });
 }
 
@@ -80,15 +98,15 @@ inline constexpr auto kBallot = inBlocks<useBlockAtomics<votive::Election::ballo
 inline constexpr auto kSingleWinner = inBlocks<useBlockAtomics<votive::Election::singleWinner>>;
 
 inline constexpr Trial kTrials[] = {
-    {"critical", 80, kShared, kBallot, kCritical},
-    {"update", 80, kShared, kBallot, kUpdate},
-    {"fetchUpdate", 80, kShared, kBallot, kFetchUpdate},
-    {"combine", 100, kShared, kBallot, kCombine},
+    {"critical", 60, kShared, kBallot, kCritical},
+    {"update", 60, kShared, kBallot, kUpdate},
+    {"fetchUpdate", 60, kShared, kBallot, kFetchUpdate},
+    {"combine", 60, kShared, kBallot, kCombine},
     {"criticalByKey", 60, kShared, kBallot, kCriticalByKey},
     {"criticalByKeys", 30, kShared, kBallot, kCriticalByKeys},
     {"updateByKey", 40, kShared, kBallot, kUpdateByKey},
     {"fetchUpdateByKey", 60, kShared, kBallot, kFetchUpdateByKey},
-    {"combineByKey", 80, kShared, kBallot, kCombineByKey},
+    {"combineByKey", 60, kShared, kBallot, kCombineByKey},
     {"singleWinner critical", 5, kShared, kSingleWinner, kCritical},
     {"singleWinner criticalByKey", 5, kShared, kSingleWinner, kCriticalByKey},
     {"shared Mutex", 5, kShared, inBlocks<useShared<Narrow>>, kMutex},
@@ -105,6 +123,12 @@ inline constexpr Trial kTrials[] = {
     {"BlockAccumulator", 50, kGlobal, accumulate<Narrow>, kCached},
     {"host combineByKey", 40, kGlobal, combineFromHost, kAnyOrder},
     {"the same, deterministic", 20, kGlobal, combineFromHost, kDeterministic},
+    {"the same, Sum", 20, kGlobal, combineFromHost, kSum},
+    {"Accumulator, Sum", 20, kGlobal, sumInPlace, kDirect},
+    {"the same, cached", 20, kGlobal, sumInPlace, kCached},
+    {"ScatterTable, Sum", 20, kGlobal, sumInTable<Narrow, votive::Sum>, kDirect},
+    {"ScatterTable, ExactSum", 20, kGlobal, sumInTable<Exact, ExactAdd>, kDirect},
+    {"the same, cached", 20, kGlobal, sumInTable<Exact, ExactAdd>, kCached},
     {"BlockStack", 45, kShared, inBlocks<useContainer<votive::BlockStack<unsigned, 1000>>>},
     {"BlockQueue", 45, kShared, inBlocks<useContainer<votive::BlockQueue<unsigned, 1000>>>},
     {"BlockPriorityQueue", 10, kShared,

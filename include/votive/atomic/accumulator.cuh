@@ -74,9 +74,6 @@ class Accumulator {
   static_assert(kKnown || !detail::kIsStructOfArrays<T>,
                 "A StructOfArrays goes member by member, so it takes Sum, Fields and their like, "
                 "and no functor of your own.");
-  static_assert(!detail::needsState<value_type, Op>(),
-                "An Accumulator has no room for the state of ExactSum or FixedSum. Use a "
-                "votive::ScatterTable.");
 
   friend struct detail::ViewAccess;
 

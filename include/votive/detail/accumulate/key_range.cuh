@@ -42,11 +42,14 @@ struct KeyRange {
   template <class Key>
   VOTIVE_DEVICE bool admits(Key key) const {
     if (has(key)) return true;
-    if (rejected == nullptr) {
-      failOutOfLine<KeyOutside>({"key", keyValue(key)}, {"size", size});
-    }
-    scoped::reduceAdd<Order::relaxed, Scope::device>(rejected, 1, scoped::inGlobal);
+    reject(1, static_cast<long long>(detail::keyValue(key)));
     return false;
+  }
+
+  /// The same for `count` keys outside the table, of which `key` is one.
+  VOTIVE_DEVICE void reject(unsigned long long count, long long key) const {
+    if (rejected == nullptr) failOutOfLine<KeyOutside>({"key", key}, {"size", size});
+    scoped::reduceAdd<Order::relaxed, Scope::device>(rejected, count, scoped::inGlobal);
   }
 };
 

@@ -44,7 +44,7 @@ class UserTable {
   };
 
   UserTable() = default;
-  VOTIVE_HOST_DEVICE explicit UserTable(Table table) : table_(table) {}
+  VOTIVE_HOST_DEVICE explicit UserTable(Table table) : table_(table) { requireRoom<Value, Op>(); }
 
   VOTIVE_HOST_DEVICE Table table() const { return table_; }
   VOTIVE_HOST_DEVICE static Op op() { return {}; }

@@ -47,24 +47,45 @@ inline constexpr unsigned kScatterThreads = 1024;
 template <class T, class Op, class Table>
 inline constexpr bool kInPasses = !stl::is_same_v<Table, UserTable<T, Op>>;
 
-/// Adds a loaded item to `target`, which holds the elements of one pass.
-template <class T, bool InPasses, class Source, class Item, class Target, class... Hints>
-VOTIVE_DEVICE void addItem(const Source& source, const Item& item, Pass pass, const Target& target,
-                           Hints... hints) {
-  std::size_t element = 0;
-  if (!source.locate(item, !InPasses || pass.rejects, element)) return;
-  if (InPasses && (element -= pass.first) >= pass.size) return;
-  target.add(element, detail::widenedTo<T>(item.value), hints...);
-}
+/// Adds one thread's items to the elements of one pass. It counts the keys outside the table by
+/// itself, and reports them all at once.
+template <class T, bool InPasses, class Source>
+class ItemAdder {
+ public:
+  VOTIVE_DEVICE ItemAdder(const Source& source, Pass pass) : source_(source), pass_(pass) {}
+
+  template <class Item, class Target, class... Hints>
+  VOTIVE_DEVICE void add(const Item& item, const Target& target, Hints... hints) {
+    const std::size_t element = source_.elementOf(item) - (InPasses ? pass_.first : 0);
+    if (!source_.range.has(item.key)) {
+      strays_ += item.column == 0 ? 1 : 0;
+      if constexpr (kChecks) stray_ = static_cast<long long>(detail::keyValue(item.key));
+    } else if (!InPasses || element < pass_.size) {
+      target.add(element, detail::widenedTo<T>(item.value), hints...);
+    }
+  }
+
+  VOTIVE_DEVICE void reportStrays() {
+    if (strays_ != 0 && pass_.rejects) source_.range.reject(strays_, stray_);
+    strays_ = 0;
+  }
+
+ private:
+  const Source& source_;
+  Pass pass_;
+  unsigned strays_ = 0;
+  long long stray_ = 0;
+};
 
 template <class T, class Op, class Source, class Table>
 __global__ void __launch_bounds__(kDirectThreads)
     scatterDirectly(Source source, Table table, Pass pass) {
-  for (std::size_t first = std::size_t{blockIdx.x} * kDirectThreads;
-       first + threadIdx.x < source.size(); first += std::size_t{gridDim.x} * kDirectThreads) {
-    detail::addItem<T, kInPasses<T, Op, Table>>(source, source.from(first).load(threadIdx.x), pass,
-                                                table);
+  ItemAdder<T, kInPasses<T, Op, Table>, Source> adder(source, pass);
+  for (std::size_t item = (std::size_t{blockIdx.x} * kDirectThreads) + threadIdx.x;
+       item < source.size(); item += std::size_t{gridDim.x} * kDirectThreads) {
+    adder.add(source.from(item).load(0), table);
   }
+  adder.reportStrays();
 }
 
 template <class T, class Op, class Source>
@@ -84,25 +105,25 @@ template <class T, class Op, bool Tagged, class Source, class Table>
 VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass, CacheShape shape) {
   constexpr unsigned kInFlight = CachedShape<T, Op, Source>::kInFlight;
   constexpr unsigned kTile = CachedShape<T, Op, Source>::kTile;
-  constexpr bool kPasses = kInPasses<T, Op, Table>;
+  ItemAdder<T, kInPasses<T, Op, Table>, Source> adder(source, pass);
   const BlockCache<T, Op, Table> cache(
       dynamicShared<char>(), {shape.count, Tagged ? 1 : shape.copies, shape.window, Tagged},
       pass.size, table);
 
   // A flush frees the slots for keys that turn common only later.
   const std::size_t step = std::size_t{gridDim.x} * kTile;
-  const std::size_t stretch = Tagged ? step * ((32 * shape.count / kTile) + 1) : source.size();
+  const std::size_t stretch =
+      Tagged ? step * ((32 * shape.count / kTile) + 1) : step << 24;  // so that strays fit 32 bits
 
   using Item = decltype(source.load(0));
   for (std::size_t first = std::size_t{blockIdx.x} * kTile; first < source.size();) {
     const std::size_t end = minOf(first + stretch, source.size());
     for (; first + kTile <= end; first += step) {
-      const Source tile = source.from(first);
+      const Source tile = source.from(first + threadIdx.x);
       Bits<sizeof(Item)> items[kInFlight];
       VOTIVE_UNROLL(kInFlight)
       for (unsigned i = 0; i < kInFlight; ++i)
-        items[i] =
-            detail::bitCast<Bits<sizeof(Item)>>(tile.load((i * kScatterThreads) + threadIdx.x));
+        items[i] = detail::bitCast<Bits<sizeof(Item)>>(tile.load(i * kScatterThreads));
 
       // Keys that repeat in a warp mostly do so for a while, so one look serves the tile.
       const auto key = static_cast<unsigned>(detail::indexOf(detail::bitCast<Item>(items[0]).key));
@@ -110,7 +131,7 @@ VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass,
           !Source::kRows && cache.aggregates() && anyLane(shuffleWord(key, threadIdx.x + 1) == key);
       VOTIVE_UNROLL(kInFlight)
       for (unsigned i = 0; i < kInFlight; ++i) {
-        detail::addItem<T, kPasses>(source, detail::bitCast<Item>(items[i]), pass, cache, repeats);
+        adder.add(detail::bitCast<Item>(items[i]), cache, repeats);
       }
       syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
     }
@@ -118,9 +139,10 @@ VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass,
       const Source tile = source.from(first);
       VOTIVE_UNROLL(1)
       for (unsigned i = threadIdx.x; i < end - first; i += kScatterThreads)
-        detail::addItem<T, kPasses>(source, tile.load(i), pass, cache);
+        adder.add(tile.load(i), cache);
       first += step;
     }
+    adder.reportStrays();
     cache.flush();
   }
 }

@@ -51,11 +51,10 @@ struct ItemSource {
     return LoadedItem<decltype(key), decltype(value)>{key, 0, value};
   }
 
-  /// False for a key outside the table. Only a pass that `rejects` deals with those.
+  /// For an item whose key is in range.
   template <class Item>
-  VOTIVE_DEVICE bool locate(const Item& item, bool rejects, std::size_t& element) const {
-    element = detail::indexOf(item.key);
-    return rejects ? range.admits(item.key) : range.has(item.key);
+  VOTIVE_DEVICE static std::size_t elementOf(const Item& item) {
+    return detail::indexOf(item.key);
   }
 
   /// `Count` adjacent values of a row, which are aligned as a whole.
@@ -109,9 +108,8 @@ struct RowSource {
   }
 
   template <class Item>
-  VOTIVE_DEVICE bool locate(const Item& item, bool rejects, std::size_t& element) const {
-    element = (detail::indexOf(item.key) * tablePitch) + item.column;
-    return rejects && item.column == 0 ? range.admits(item.key) : range.has(item.key);
+  VOTIVE_DEVICE std::size_t elementOf(const Item& item) const {
+    return (detail::indexOf(item.key) * tablePitch) + item.column;
   }
 
   template <std::size_t Count>
