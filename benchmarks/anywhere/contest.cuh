@@ -32,6 +32,24 @@ void compare(const std::string& work, Load load, BestOf<Peers...> /*peers*/,
   Scoreboard::instance().add({scenario, Subject::kName, {Peers::kName...}, target});
 }
 
+// An atomic for each field, so the element does not change as one.
+
+constexpr const char* kFieldAtomics = "hardware atomics";
+
+__device__ inline void mergeFields(Mean::State& state, Mean::State value) {
+  atomicAdd(&state.sum, value.sum);
+  atomicAdd(&state.count, value.count);
+}
+
+/// No sample is negative, so the floats order as integers do.
+__device__ inline void mergeFields(Stats::State& state, Stats::State value) {
+  atomicAdd(&state.sum, value.sum);
+  atomicAdd(&state.squares, value.squares);
+  atomicMin(reinterpret_cast<int*>(&state.low), __float_as_int(value.low));
+  atomicMax(reinterpret_cast<int*>(&state.high), __float_as_int(value.high));
+  atomicAdd(&state.count, value.count);
+}
+
 void addHostCallBenchmarks();
 
 }  // namespace bench

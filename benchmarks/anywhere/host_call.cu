@@ -29,21 +29,25 @@ struct CombineByKey : HostTrial<Work> {
   }
 };
 
-__global__ void addFields(const unsigned* keys, const Mean::State* values, Mean::State* table) {
+template <class State>
+__global__ void addFields(const unsigned* keys, const State* values, State* table) {
   const unsigned item = (blockIdx.x * kThreads) + threadIdx.x;
-  Mean::State& state = table[__ldcs(keys + item)];
-  const ulonglong2 value = __ldcs(reinterpret_cast<const ulonglong2*>(values + item));
-  atomicAdd(&state.sum, __longlong_as_double(static_cast<long long>(value.x)));
-  atomicAdd(&state.count, value.y);
+  uint4 words[sizeof(State) / sizeof(uint4)];
+  for (unsigned i = 0; i < sizeof(State) / sizeof(uint4); ++i)
+    words[i] = __ldcs(reinterpret_cast<const uint4*>(values + item) + i);
+  State value;
+  memcpy(&value, words, sizeof(State));
+  mergeFields(table[__ldcs(keys + item)], value);
 }
 
-struct FieldAtomics : HostTrial<Mean> {
-  static constexpr const char* kName = "atomicAdd per field";
-  using HostTrial::HostTrial;
+template <class Work>
+struct FieldAtomics : HostTrial<Work> {
+  static constexpr const char* kName = kFieldAtomics;
+  using HostTrial<Work>::HostTrial;
 
   void run() const {
-    votive::launch({kItems / kThreads, kThreads}, addFields, keys_.data(), values.data(),
-                   table_.data());
+    votive::launch({kItems / kThreads, kThreads}, addFields<typename Work::State>,
+                   this->keys_.data(), this->values.data(), this->table_.data());
   }
 };
 
@@ -146,6 +150,7 @@ void addWork(const std::string& work, std::array<double, 4> targets) {
     const Load load{keys, law, kItems};
     compare<CombineByKey<Work>>(work, load, BestOf<Values, Indices, Others...>{}, targets[column]);
     compare<CombineByKey<Work>>(work, load, BestOf<Values>{});
+    compare<CombineByKey<Work>>(work, load, BestOf<FieldAtomics<Work>>{});
     compare<CombineByKey<Work, true>>(work, load, BestOf<Values, Indices>{});
   });
 }
@@ -153,7 +158,7 @@ void addWork(const std::string& work, std::array<double, 4> targets) {
 }  // namespace
 
 void addHostCallBenchmarks() {
-  addWork<Mean, FieldAtomics>("host, 16 bytes", {5, 3, 1, 0.7});
+  addWork<Mean, FieldAtomics<Mean>>("host, 16 bytes", {5, 3, 1, 0.7});
   addWork<Stats>("host, 32 bytes", {5, 3, 1.5, 1});
 }
 

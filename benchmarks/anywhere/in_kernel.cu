@@ -93,6 +93,25 @@ struct CasLoop {
   }
 };
 
+struct FieldAtomics {
+  static constexpr const char* kName = kFieldAtomics;
+  using Lock = char;
+
+  template <class Work>
+  __device__ static void apply(Target<Work> target, Lock* /*locks*/) {
+    mergeFields(target.table[target.key], target.value);
+  }
+};
+
+struct AddFields {
+  static constexpr const char* kName = "Accumulator with Sum";
+  using Lock = char;
+
+  __device__ static void apply(Target<Mean> target, Lock* /*locks*/) {
+    votive::Accumulator(target.table, votive::Sum{}).add(target.key, target.value);
+  }
+};
+
 struct Critical {
   static constexpr const char* kName = "Mutex::critical";
   using Lock = votive::Mutex<>;
@@ -188,10 +207,16 @@ void addBenchmarks() {
       const Locks<Mean, CasLoop<0>, CasLoop<65536>> peers;
       compare<InKernel<Mean, Add>>("kernel, 16 bytes", load, peers, kAddTargets[column]);
       compare<InKernel<Mean, Update>>("kernel, 16 bytes", load, peers);
+
+      const BestOf<InKernel<Mean, FieldAtomics>> hardware;
+      compare<InKernel<Mean, Add>>("kernel, 16 bytes", load, hardware);
+      compare<InKernel<Mean, AddFields>>("kernel, 16 bytes", load, hardware);
     }
     compare<InKernel<Stats, Critical>>("kernel, 32 bytes", load, Locks<Stats>{},
                                        kMutexTargets[column]);
     compare<InKernel<Stats, Add>>("kernel, 32 bytes", load, Locks<Stats>{});
+    compare<InKernel<Stats, Add>>("kernel, 32 bytes", load,
+                                  BestOf<InKernel<Stats, FieldAtomics>>{});
   });
   addHostCallBenchmarks();
 }
