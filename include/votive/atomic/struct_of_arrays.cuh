@@ -3,6 +3,8 @@
 #include <votive/detail/core/members.cuh>
 #include <votive/detail/core/strides.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 /// A table of the aggregate `T` that keeps each member in an array of its own, as gradients mostly
@@ -64,3 +66,5 @@ class StructOfArrays {
 };
 
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -10,6 +10,8 @@
 #include <votive/runtime/device_selector.cuh>
 #include <votive/tile/device_limits.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 /// A device's properties, and its default access type. Making one creates no context, and throws
@@ -95,3 +97,5 @@ class DeviceInfo : public DeviceProperties {
 };
 
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

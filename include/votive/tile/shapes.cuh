@@ -3,6 +3,8 @@
 
 #include <votive/config.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 /// How far a stencil reaches: one number for all axes, or one for each, x first.
@@ -30,3 +32,5 @@ struct TileShape {
 struct PlannedShape {};
 
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 
 #include <votive/detail/core/members.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 struct Sum;
@@ -265,3 +267,5 @@ VOTIVE_DEVICE void forEachRunOf(const Visit& visit) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

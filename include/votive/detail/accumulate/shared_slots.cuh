@@ -4,6 +4,8 @@
 #include <votive/detail/accumulate/merge.cuh>
 #include <votive/detail/core/values.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -66,3 +68,5 @@ struct SharedSlots {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <votive/detail/arch/memory_features.cuh>
 #include <votive/detail/arch/word.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -158,3 +160,5 @@ VOTIVE_HOST_DEVICE constexpr void checkHints() {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -8,6 +8,8 @@
 #include <votive/detail/arch/shared_memory.cuh>
 #include <votive/detail/arch/site.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -90,3 +92,5 @@ VOTIVE_DEVICE auto scopedAccess(T* address, const Value& value, const Expected& 
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <votive/detail/block/context.cuh>
 #include <votive/detail/core/keys.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -107,3 +109,5 @@ VOTIVE_DEVICE bool serveRareKeys(const Block& block, unsigned hash, bool& waitin
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

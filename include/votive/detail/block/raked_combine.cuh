@@ -7,6 +7,8 @@
 #include <votive/detail/core/values.cuh>
 #include <votive/detail/group/peers.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -147,3 +149,5 @@ VOTIVE_HOST_DEVICE constexpr unsigned smallestGroup() {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -6,6 +6,8 @@
 #include <votive/detail/core/values.cuh>
 #include <votive/detail/group/ballot_scan.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -89,3 +91,5 @@ class StagedFold {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -8,6 +8,8 @@
 #include <votive/detail/collections/requests.cuh>
 #include <votive/detail/collections/storage.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -190,3 +192,5 @@ class BatchMerge {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

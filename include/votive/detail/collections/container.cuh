@@ -4,6 +4,8 @@
 #include <votive/detail/collections/requests.cuh>
 #include <votive/detail/collections/storage.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -121,3 +123,5 @@ class Container : public SharedObject {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

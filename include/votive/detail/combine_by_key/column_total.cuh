@@ -3,6 +3,8 @@
 
 #include <votive/detail/accumulate/running_total.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -92,3 +94,5 @@ class ColumnTotal<Float, ExactSum> {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -8,6 +8,8 @@
 #include <votive/detail/combine_by_key/sorted.cuh>
 #include <votive/detail/combine_by_key/sorted_rows.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -95,3 +97,5 @@ void combineOpaque(const ReduceByKeyParams<Keys, Values, T, Op>& job, const T& i
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

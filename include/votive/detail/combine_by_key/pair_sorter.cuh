@@ -14,6 +14,8 @@
 #include <cub/device/device_radix_sort.cuh>
 #endif
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
@@ -85,3 +87,5 @@ class PairSorter {
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

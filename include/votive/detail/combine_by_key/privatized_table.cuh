@@ -9,6 +9,8 @@
 #include <votive/detail/combine_by_key/counters.cuh>
 #include <votive/detail/combine_by_key/params.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -230,3 +232,5 @@ class PrivatizedTable {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

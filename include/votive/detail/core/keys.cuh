@@ -4,6 +4,8 @@
 #include <votive/detail/arch/warp.cuh>
 #include <votive/detail/core/values.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -56,3 +58,5 @@ VOTIVE_DEVICE LaneMask lanesWithKey(Key key, bool active, LaneMask members = kAl
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -7,6 +7,8 @@
 #include <votive/detail/util/floats.cuh>
 #include <votive/detail/util/tuple.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -165,3 +167,5 @@ using PartType = stl::remove_reference_t<decltype(detail::partAt<I>(stl::declval
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <votive/config.cuh>
 #include <votive/detail/arch/warp.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -57,3 +59,5 @@ VOTIVE_DEVICE T shuffle(const T& value, unsigned source, LaneMask members = kAll
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -17,6 +17,8 @@
 #include <votive/detail/runtime/backend_interface.cuh>
 #include <votive/detail/runtime/launch_checks.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail VOTIVE_DETAIL_UNSHARED {
 
@@ -160,3 +162,5 @@ void startKernel(dim3 grid, dim3 block, const LaunchConfig& config, void (*kerne
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -9,6 +9,8 @@
 #include <votive/detail/cuda/status.cuh>
 #include <votive/runtime/device_properties.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -89,3 +91,5 @@ inline void drainDevice() noexcept { checkQuietly(cudaDeviceSynchronize()); }
 
 }  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -11,6 +11,8 @@
 #include <votive/detail/cuda/capture_mode.cuh>
 #include <votive/detail/cuda/status.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail VOTIVE_DETAIL_UNSHARED {
 
@@ -62,3 +64,5 @@ inline cudaMemPool_t currentPool(const char* call) {
 
 }  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

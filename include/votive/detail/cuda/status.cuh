@@ -6,6 +6,8 @@
 #include <string>
 #include <votive/detail/runtime/throw_error.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail VOTIVE_DETAIL_UNSHARED {
 
@@ -82,3 +84,5 @@ inline void checkAllocation(const char* call, cudaError_t status, std::size_t by
 
 }  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -7,6 +7,8 @@
 #include <votive/detail/cuda/default_stream.cuh>
 #include <votive/detail/cuda/status.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail VOTIVE_DETAIL_UNSHARED {
 
@@ -65,3 +67,5 @@ inline double secondsBetween(const char* call, void* start, void* stop) {
 
 }  // namespace detail VOTIVE_DETAIL_UNSHARED
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

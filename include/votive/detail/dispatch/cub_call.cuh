@@ -5,6 +5,8 @@
 #include <votive/detail/runtime/events.cuh>
 #include <votive/runtime/stream.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
@@ -37,3 +39,5 @@ void callCub(const char* call, cudaStream_t stream, Queue queue) {
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

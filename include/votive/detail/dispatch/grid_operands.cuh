@@ -9,6 +9,8 @@
 #include <votive/detail/dispatch/operands.cuh>
 #include <votive/detail/tile/layout.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -146,3 +148,5 @@ inline bool sameCells(const GridOperand& a, const GridOperand& b) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

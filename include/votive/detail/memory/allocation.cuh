@@ -12,6 +12,8 @@
 #include <votive/detail/runtime/throw_error.cuh>
 #include <votive/runtime/device_info.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -125,3 +127,5 @@ class Allocation {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

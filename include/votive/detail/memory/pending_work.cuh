@@ -7,6 +7,8 @@
 #include <votive/detail/runtime/events.cuh>
 #include <votive/runtime/stream.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -109,3 +111,5 @@ class PendingWork {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

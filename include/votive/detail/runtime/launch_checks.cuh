@@ -8,6 +8,8 @@
 #include <votive/runtime/error.cuh>
 #include <votive/runtime/launch_config.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -49,3 +51,5 @@ inline void checkSharedBytes(std::size_t wanted, std::size_t most) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

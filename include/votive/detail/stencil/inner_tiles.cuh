@@ -7,6 +7,8 @@
 #include <votive/detail/runtime/tensor_map.cuh>
 #include <votive/detail/stencil/plan.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -121,3 +123,5 @@ class InnerTiles {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -6,6 +6,8 @@
 #include <votive/detail/stencil/fields.cuh>
 #include <votive/tile/tile_loader.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -99,3 +101,5 @@ struct StencilPlan {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

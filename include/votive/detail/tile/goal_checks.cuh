@@ -5,6 +5,8 @@
 #include <votive/detail/tile/tiling_checks.cuh>
 #include <votive/tile/plan_goal.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -65,3 +67,5 @@ VOTIVE_HOST_DEVICE constexpr bool checkGoal(const PlanGoal& goal, Require&& requ
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <votive/detail/tile/reach.cuh>
 #include <votive/tile/planner.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -44,3 +46,5 @@ struct FitsSharedMemory {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -7,6 +7,8 @@
 #include <votive/tile/coalescing.cuh>
 #include <votive/tile/fault.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -62,3 +64,5 @@ VOTIVE_HOST_DEVICE constexpr bool checkAddresses(Span<const std::size_t> address
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

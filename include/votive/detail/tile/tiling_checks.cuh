@@ -5,6 +5,8 @@
 #include <votive/detail/tile/preconditions.cuh>
 #include <votive/tile/geometry.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -91,3 +93,5 @@ VOTIVE_HOST_DEVICE constexpr bool checkTiling(const Tiling& t, Require&& require
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

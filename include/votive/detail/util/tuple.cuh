@@ -4,6 +4,8 @@
 
 #include <votive/detail/util/foreign.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -49,3 +51,5 @@ VOTIVE_HOST_DEVICE constexpr auto& tupleAt(AnyTuple& tuple) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -10,6 +10,8 @@
 #include <votive/detail/sim/engine/registers.cuh>
 #include <votive/detail/sim/engine/sanitizers.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -130,3 +132,5 @@ class FiberPool {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -17,6 +17,8 @@
 #include <votive/detail/util/arithmetic.cuh>
 #include <votive/sim/options.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -203,3 +205,5 @@ inline void run(const Kernel& kernel) {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

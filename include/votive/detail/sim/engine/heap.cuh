@@ -10,6 +10,8 @@
 #include <optional>
 #include <votive/config.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -94,3 +96,5 @@ class Heap {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

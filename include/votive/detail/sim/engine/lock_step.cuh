@@ -9,6 +9,8 @@
 #include <votive/detail/sim/engine/random.cuh>
 #include <votive/detail/sim/engine/thread.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -60,3 +62,5 @@ class LockStepWarp {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

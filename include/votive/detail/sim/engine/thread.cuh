@@ -11,6 +11,8 @@
 #include <votive/detail/sim/engine/fiber.cuh>
 #include <votive/detail/sim/intrinsics/keywords.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -172,3 +174,5 @@ inline std::uint64_t volumeOf(dim3 shape) { return std::uint64_t{shape.x} * shap
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <limits>
 #include <votive/detail/sim/intrinsics/bits.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -58,3 +60,5 @@ inline double __hiloint2double(int high, int low) {
 }
 
 // NOLINTEND(bugprone-*, readability-identifier-naming)
+
+#include <votive/detail/util/restore_macros.cuh>

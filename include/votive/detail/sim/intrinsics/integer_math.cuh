@@ -3,6 +3,8 @@
 
 #include <votive/config.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 // NOLINTBEGIN(bugprone-*, readability-identifier-naming): CUDA's own names, and types in macros
 
 // Not templates, so that they win over std::min and std::max as CUDA's do.
@@ -96,3 +98,5 @@ inline unsigned __urhadd(unsigned a, unsigned b) {
 }
 
 // NOLINTEND(bugprone-*, readability-identifier-naming)
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -6,6 +6,8 @@
 
 #include <votive/config.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -104,3 +106,5 @@ inline float __saturatef(float x) { return min(max(x, 0.0F), 1.0F); }
 #define __sincosf ::sincosf
 
 // NOLINTEND(bugprone-*, readability-identifier-naming)
+
+#include <votive/detail/util/restore_macros.cuh>

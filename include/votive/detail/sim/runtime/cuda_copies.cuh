@@ -7,6 +7,8 @@
 #include <string>
 #include <votive/detail/sim/runtime/cuda_errors.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 // NOLINTNEXTLINE(readability-identifier-naming): CUDA's own name
 enum cudaMemcpyKind {
   cudaMemcpyHostToHost,
@@ -147,3 +149,5 @@ inline cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes,
 inline cudaError_t cudaMemset(void* memory, int value, std::size_t bytes) {
   return cudaMemsetAsync(memory, value, bytes);
 }
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <utility>
 #include <votive/detail/sim/runtime/cuda_errors.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 // NOLINTBEGIN(readability-identifier-naming): CUDA's own names
 
 struct cudaDeviceProp {
@@ -118,3 +120,5 @@ inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, 
   }
   return votive::detail::simulator::RuntimeCall(__func__).require(false);
 }
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -6,6 +6,8 @@
 #include <utility>
 #include <votive/runtime/backend.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 #define VOTIVE_DETAIL_ERRORS(X)                                                           \
   X(cudaSuccess, 0, "no error")                                                           \
   X(cudaErrorInvalidValue, 1, "invalid argument")                                         \
@@ -112,3 +114,5 @@ inline const char* cudaGetErrorName(cudaError_t code) {
 inline const char* cudaGetErrorString(cudaError_t code) {
   return votive::detail::simulator::wordsFor(code).text;
 }
+
+#include <votive/detail/util/restore_macros.cuh>

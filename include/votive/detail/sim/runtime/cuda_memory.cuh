@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <votive/detail/sim/runtime/cuda_errors.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 // NOLINTBEGIN(readability-identifier-naming): CUDA's own names
 
 inline constexpr unsigned cudaHostAllocDefault = 0;
@@ -133,3 +135,5 @@ inline cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
         *total = simulatedDevice(call, currentDevice(call)).globalBytes;
       });
 }
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <votive/detail/sim/runtime/cuda_errors.cuh>
 #include <votive/runtime/stream.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 // NOLINTBEGIN(readability-identifier-naming): CUDA's own names
 
 inline constexpr unsigned cudaStreamDefault = 0;
@@ -117,3 +119,5 @@ inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, 
         *milliseconds = static_cast<float>(1000 * seconds);
       });
 }
+
+#include <votive/detail/util/restore_macros.cuh>

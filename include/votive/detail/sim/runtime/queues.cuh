@@ -19,6 +19,8 @@
 #include <votive/detail/runtime/throw_error.cuh>
 #include <votive/sim.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -204,3 +206,5 @@ class Queues {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

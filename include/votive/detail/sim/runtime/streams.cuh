@@ -9,6 +9,8 @@
 #include <votive/detail/sim/runtime/devices.cuh>
 #include <votive/detail/sim/runtime/queues.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -67,3 +69,5 @@ inline double secondsBetween(const char* call, void* start, void* stop) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -1,0 +1,44 @@
+// Hides other libraries' macros from a header that uses their names. It comes after that header's
+// other includes, and restore_macros.cuh ends the header. Both may be included many times.
+
+// Xlib
+#pragma push_macro("Below")
+#undef Below
+#pragma push_macro("TileShape")
+#undef TileShape
+#pragma push_macro("index")
+#undef index
+
+// <windows.h>
+#pragma push_macro("min")
+#undef min
+#pragma push_macro("max")
+#undef max
+
+// Qt
+#pragma push_macro("slots")
+#undef slots
+
+// <complex.h>
+#pragma push_macro("I")
+#undef I
+
+// curses
+#pragma push_macro("border")
+#undef border
+#pragma push_macro("box")
+#undef box
+#pragma push_macro("clear")
+#undef clear
+#pragma push_macro("erase")
+#undef erase
+#pragma push_macro("move")
+#undef move
+#pragma push_macro("refresh")
+#undef refresh
+
+// Unreal Engine and Apple's <AssertMacros.h>
+#pragma push_macro("check")
+#undef check
+#pragma push_macro("require")
+#undef require

@@ -1,0 +1,17 @@
+// Undoes hide_macros.cuh.
+
+#pragma pop_macro("Below")
+#pragma pop_macro("TileShape")
+#pragma pop_macro("index")
+#pragma pop_macro("min")
+#pragma pop_macro("max")
+#pragma pop_macro("slots")
+#pragma pop_macro("I")
+#pragma pop_macro("border")
+#pragma pop_macro("box")
+#pragma pop_macro("clear")
+#pragma pop_macro("erase")
+#pragma pop_macro("move")
+#pragma pop_macro("refresh")
+#pragma pop_macro("check")
+#pragma pop_macro("require")
