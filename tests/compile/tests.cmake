@@ -1,5 +1,7 @@
 # What must compile, and what must not.
 
+votive_add_tests(hostile UNOPTIMISED SOURCES hostile_test.cu)
+
 votive_add_tests(host_file SEPARATE SOURCES host_file.cu host_file_test.cpp)
 
 if(VOTIVE_SANITIZE OR VOTIVE_QUICK) # a sanitizer would change nothing about the rest

@@ -49,8 +49,8 @@ MemoryProfile profileMemory(const AccessPattern& pattern = {}, int rounds = 7) {
     detail::throwError(detail::kProfileMemory, {"a pattern needs at least ", sizeof(Word),
                                                 " bytes, one device pass and a stride of one"});
   }
-  return profileMemory<Word>(pattern.bytes / sizeof(Word), pattern.host,
-                             detail::PatternRound<Word>(pattern), rounds);
+  return votive::profileMemory<Word>(pattern.bytes / sizeof(Word), pattern.host,
+                                     detail::PatternRound<Word>(pattern), rounds);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

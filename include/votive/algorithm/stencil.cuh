@@ -40,8 +40,8 @@ template <class Shape = PlannedShape, class In, class Out, class Radius, class B
           class Functor, class = detail::IfRow<const In>, class = detail::IfRow<Out>>
 void stencil(const In& in, Out&& out, Radius radius, Border border, Functor functor,
              AnyStream stream = {}) {
-  stencil<Shape>(detail::rowOf(detail::kStencil, in), detail::rowOf(detail::kStencil, out), radius,
-                 border, functor, stream);
+  votive::stencil<Shape>(detail::rowOf(detail::kStencil, in), detail::rowOf(detail::kStencil, out),
+                         radius, border, functor, stream);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

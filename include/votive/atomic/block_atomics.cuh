@@ -54,7 +54,8 @@ class BlockAtomics {
     unsigned char bytes[ScratchBytes];
   };
 
-  VOTIVE_DEVICE explicit BlockAtomics(TempStorage& scratch) : block_(&scratch) {}
+  VOTIVE_DEVICE explicit BlockAtomics(TempStorage& scratch)
+      : block_(__builtin_addressof(scratch)) {}
 
   /// Runs `section()` on one thread at a time, and returns its result. Costs one trip through the
   /// section for each active thread, and a barrier for each warp that has one.

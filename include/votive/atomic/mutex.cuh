@@ -11,7 +11,7 @@ namespace detail {
 struct MutexAccess {
   template <class Mutex>
   VOTIVE_DEVICE static unsigned* word(Mutex& mutex) {
-    return &mutex.word_;
+    return __builtin_addressof(mutex.word_);
   }
 };
 

@@ -35,7 +35,8 @@ template <class T, std::size_t Size>
 VOTIVE_DEVICE void blockFill(T (&array)[Size], detail::stl::remove_all_extents_t<T> value) {
   using Element = decltype(value);
   constexpr std::size_t kBytes = sizeof(array);
-  blockFill(Span<Element>(reinterpret_cast<Element*>(array), kBytes / sizeof(Element)), value);
+  votive::blockFill(Span<Element>(reinterpret_cast<Element*>(array), kBytes / sizeof(Element)),
+                    value);
 }
 
 VOTIVE_END_NAMESPACE

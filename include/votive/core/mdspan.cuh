@@ -102,7 +102,7 @@ VOTIVE_HOST_DEVICE auto toMdspan(PitchedSpan<T, Rank> view,
 /// An mdspan of one dimension.
 template <class Layout = ::cuda::std::layout_right, class T>
 VOTIVE_HOST_DEVICE auto toMdspan(Span<T> elements) {
-  return toMdspan<Layout>(PitchedSpan<T, 1>(elements.data(), {elements.size()}));
+  return votive::toMdspan<Layout>(PitchedSpan<T, 1>(elements.data(), {elements.size()}));
 }
 
 /// All elements of an mdspan without gaps, in the order of memory.
@@ -118,7 +118,7 @@ VOTIVE_HOST_DEVICE Span<T> toSpan(const ::cuda::std::mdspan<T, Sizes, Layout>& c
 
 template <class T, int Rank>
 VOTIVE_HOST_DEVICE Span<T> toSpan(PitchedSpan<T, Rank> view) {
-  return toSpan(toMdspan(view));
+  return votive::toSpan(votive::toMdspan(view));
 }
 
 VOTIVE_END_NAMESPACE

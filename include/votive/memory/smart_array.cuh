@@ -155,7 +155,7 @@ class SmartArray {
     detail::Place element = place();
     element.address = static_cast<T*>(element.address) + index;
     detail::BitsOf<T> value{};
-    detail::copyNow(detail::kSmartArray, detail::Place{&value}, element, sizeof(T));
+    detail::copyNow(detail::kSmartArray, detail::Place{std::addressof(value)}, element, sizeof(T));
     return detail::bitCast<T>(value);
   }
 

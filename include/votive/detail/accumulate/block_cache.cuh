@@ -91,7 +91,7 @@ class BlockCache {
     unsigned slot = (key * shape_.copies) + (threadRank() & (shape_.copies - 1));
     if (shape_.tagged) {
       slot = shape_.slotFor(key);
-      if (index >= ~0U || !claimTag(tags() + slot, key + 1)) {
+      if (index >= ~0U || !detail::claimTag(tags() + slot, key + 1)) {
         table_.merge(index, item);
         return;
       }

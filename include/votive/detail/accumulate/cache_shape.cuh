@@ -17,9 +17,9 @@ struct CacheShape {
   template <class Store>
   VOTIVE_HOST_DEVICE static constexpr std::size_t bytesFor(std::size_t count, std::size_t tagBytes,
                                                            unsigned window = Store::kLeastWindow) {
-    return roundUp(Store::kHeaderBytes +
-                       (roundUp(count, Store::kGranule) * (Store::slotBytes(window) + tagBytes)),
-                   4);
+    return detail::roundUp(Store::kHeaderBytes + (detail::roundUp(count, Store::kGranule) *
+                                                  (Store::slotBytes(window) + tagBytes)),
+                           4);
   }
 
   /// Spare room goes to a wider window first, and then to copies, on which lanes collide less. The
@@ -31,14 +31,14 @@ struct CacheShape {
     };
     CacheShape shape{0, 1, Store::kLeastWindow, keys > bytes || !fits(keys, Store::kLeastWindow)};
     if (shape.tagged) {
-      const unsigned room = maxOf(bytes / 4 * 4, Store::kHeaderBytes) - Store::kHeaderBytes;
+      const unsigned room = detail::maxOf(bytes / 4 * 4, Store::kHeaderBytes) - Store::kHeaderBytes;
       shape.count = room / (Store::slotBytes(shape.window) + 4) / Store::kGranule * Store::kGranule;
       return shape;
     }
     while (shape.window < Store::kMostWindow && fits(keys, 2 * shape.window)) shape.window *= 2;
     while (shape.copies < Store::kMostCopies && fits(2 * shape.copies * keys, shape.window))
       shape.copies *= 2;
-    shape.count = static_cast<unsigned>(roundUp(keys * shape.copies, Store::kGranule));
+    shape.count = static_cast<unsigned>(detail::roundUp(keys * shape.copies, Store::kGranule));
     return shape;
   }
 

@@ -84,7 +84,7 @@ struct RecordLayout<RunList<Runs...>> {
     for (std::size_t run = 0; run < sizeof...(Runs); ++run) {
       // As strictly as its size allows, which gives vector adds their alignment.
       const std::size_t alignment =
-          kBytes[run] == 0 ? 1 : minOf(kBytes[run] & (~kBytes[run] + 1), kVectorBytes);
+          kBytes[run] == 0 ? 1 : detail::minOf(kBytes[run] & (~kBytes[run] + 1), kVectorBytes);
       offset = roundUp(offset, alignment);
       if (run == index) return offset;
       offset += kBytes[run];
@@ -182,7 +182,7 @@ class EncodedTable {
   }
 
   VOTIVE_DEVICE void reportOutOfRange() const {
-    scoped::store<Order::relaxed>(&status()->outOfRange, 1, scoped::inGlobal);
+    scoped::store<Order::relaxed>(__builtin_addressof(status()->outOfRange), 1, scoped::inGlobal);
   }
 
   /// Adds number `i` of a slot's run to `total`, while nothing is being added to the table.

@@ -65,12 +65,12 @@ VOTIVE_DEVICE void mergeNumber(Number* target, const Number& value) {
     detail::replacePair<S>(
         target, value, [](const Number& a, const Number& b) { return detail::replaces<Op>(a, b); });
   } else if constexpr (kAdds && S == Scope::device && kAddLanes<Number> != 0) {
-    detail::addLanes<1>(target, &value);
+    detail::addLanes<1>(target, __builtin_addressof(value));
   } else if constexpr (sizeof(Number) < 4) {
     detail::swapUntilDone<S>(target,
                              [&](Number old) { return detail::applyToNumbers<Op>(old, value); });
   } else if constexpr (kAdds && sizeof(Number) == 8 && !kIsFloat<Number>) {
-    addInHalves(target, static_cast<unsigned long long>(value));
+    detail::addInHalves(target, static_cast<unsigned long long>(value));
   } else if constexpr (kAdds) {
     scoped::reduceAdd<Order::relaxed, S>(target, value, InSpaceOf<S>{});
   } else if constexpr (kIsFloat<Number>) {

@@ -34,8 +34,9 @@ struct KeyRange {
   template <class Key>
   VOTIVE_DEVICE bool has(Key key) const {
     // A key of 128 bits may not survive the trip.
-    const std::size_t index = indexOf(key);
-    return index < size && static_cast<decltype(keyValue(key))>(index) == keyValue(key);
+    const std::size_t index = detail::indexOf(key);
+    return index < size &&
+           static_cast<decltype(detail::keyValue(key))>(index) == detail::keyValue(key);
   }
 
   /// Whether the table has `key`. If not, counts it, or without a counter stops the kernel.

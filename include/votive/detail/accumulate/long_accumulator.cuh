@@ -162,7 +162,7 @@ class LongAccumulator {
     const unsigned highest =
         ((end_ - 1) * kBits) +
         (high != 0 ? 32 + highestBit(high) : highestBit(static_cast<unsigned>(top)));
-    const unsigned lowest = maxOf(highest, Format::kFraction) - Format::kFraction;
+    const unsigned lowest = detail::maxOf(highest, Format::kFraction) - Format::kFraction;
 
     // The significand with the bit below it, and whether anything lies below that.
     unsigned long long kept = 0;

@@ -14,13 +14,13 @@ namespace detail {
 /// tells whether this lane is that one.
 template <class T, class Op>
 VOTIVE_DEVICE bool aggregatePeers(const CoalescedGroup& group, LaneMask peers, T& value, Op& op) {
-  overwrite(value, combineInLaneOrder(group, peers, value, op));
+  detail::overwrite(value, detail::combineInLaneOrder(group, peers, value, op));
   return group.leads(peers);
 }
 
 template <class T, class Op>
 VOTIVE_DEVICE Bits<sizeof(T)> mergedBits(Bits<sizeof(T)> total, const T& value, Op& op) {
-  return bitCast<Bits<sizeof(T)>>(static_cast<T>(op(bitCast<T>(total), value)));
+  return detail::bitCast<Bits<sizeof(T)>>(static_cast<T>(op(detail::bitCast<T>(total), value)));
 }
 
 /// Takes the slot's total out, leaving the identity, and puts it back with `value` merged in.
@@ -29,7 +29,7 @@ template <Scope S, class T, class Op>
 VOTIVE_DEVICE Bits<sizeof(T)> exchangeMerged(void* slot, const T& value, Bits<sizeof(T)> identity,
                                              Op& op) {
   const LockFreeCell<sizeof(T), S, Order::relaxed> cell(slot);
-  return cell.exchange(mergedBits(cell.exchange(identity), value, op));
+  return cell.exchange(detail::mergedBits(cell.exchange(identity), value, op));
 }
 
 /// For a slot that is aligned to its size, which is one that the hardware's atomics have.
@@ -43,14 +43,14 @@ VOTIVE_DEVICE void mergeLockFree(void* slot, T value, Bits<sizeof(T)> identity, 
   constexpr int kRounds = sizeof(T) >= 4 ? 32 : 0;
   VOTIVE_UNROLL(1)
   for (int round = 0; round < kRounds; ++round) {
-    const auto displaced = exchangeMerged<S>(slot, value, identity, op);
-    if (sameBits(displaced, identity)) return;
-    overwrite(value, bitCast<T>(displaced));
+    const auto displaced = detail::exchangeMerged<S>(slot, value, identity, op);
+    if (detail::sameBits(displaced, identity)) return;
+    detail::overwrite(value, detail::bitCast<T>(displaced));
   }
   const LockFreeCell<sizeof(T), S, Order::relaxed> cell(slot);
   for (auto seen = identity;;) {
-    const auto found = cell.compareAndSwap(seen, mergedBits(seen, value, op));
-    if (sameBits(found, seen)) return;
+    const auto found = cell.compareAndSwap(seen, detail::mergedBits(seen, value, op));
+    if (detail::sameBits(found, seen)) return;
     seen = found;
   }
 }
@@ -59,8 +59,8 @@ VOTIVE_DEVICE void mergeLockFree(void* slot, T value, Bits<sizeof(T)> identity, 
 template <Scope S, class T, class Op>
 VOTIVE_DEVICE void mergeLocked(const CoalescedGroup& group, bool merges, T& slot, unsigned* lock,
                                const T& value, Op& op) {
-  acquireAndRun(group, merges, BackoffLock<S>(lock), [&](LaneMask winners) {
-    if ((winners & group.ownLane()) != 0) applyStep(slot, value, op);
+  detail::acquireAndRun(group, merges, BackoffLock<S>(lock), [&](LaneMask winners) {
+    if ((winners & group.ownLane()) != 0) detail::applyStep(slot, value, op);
   });
 }
 

@@ -40,8 +40,8 @@ VOTIVE_DEVICE void replaceUnderIndexLock(AnyPair* target, const AnyPair& value, 
   using SecondCell = LockFreeCell<sizeof(Second), S, Order::acqRel>;
   constexpr Second kLocked = kLockedIndex<Second>;
   constexpr unsigned kMostAttempts = 1U << 20;  // some seconds
-  const FirstCell first(&target->first);
-  const SecondCell second(&target->second);
+  const FirstCell first(__builtin_addressof(target->first));
+  const SecondCell second(__builtin_addressof(target->second));
   const auto swapIndex = [&](Second index) {
     return detail::bitCast<Second>(
         second.exchange(detail::bitCast<typename SecondCell::Raw>(index)));
@@ -68,8 +68,9 @@ VOTIVE_DEVICE void replaceUnderIndexLock(AnyPair* target, const AnyPair& value, 
     if (!group.any(waiting)) return;
     group.backOff(64U << minOf(attempts, 9));
   }
-  failInAnyBuild("ArgMin or ArgMax met the one index that it reserves, in an item or in the table",
-                 {"index", kLocked}, {"bytes", sizeof(Second)});
+  detail::failInAnyBuild(
+      "ArgMin or ArgMax met the one index that it reserves, in an item or in the table",
+      {"index", kLocked}, {"bytes", sizeof(Second)});
 }
 
 /// `*target = value` if `wins(value, *target)`, atomically.

@@ -70,7 +70,7 @@ class RunningTotal<Float, FixedSum> {
     if (word() == 0) return true;
     add(Code::encode(op, number));
     number = Code::decode(op, word());
-    return inFixedRange(word());
+    return detail::inFixedRange(word());
   }
 
  private:

@@ -32,13 +32,14 @@ struct SharedSlots {
     // Before sm_70 this vote also keeps the losers from waiting until the winners have released.
     if (!group.any(collided)) return;
 
-    const LaneMask peers = matchWord(collided ? index : ~0U, group.members());
-    const bool merges = aggregatePeers(group, collided ? peers : 0, value, op);
+    const LaneMask peers = detail::matchWord(collided ? index : ~0U, group.members());
+    const bool merges = detail::aggregatePeers(group, collided ? peers : 0, value, op);
     if constexpr (kLockFree) {
-      if (merges) mergeLockFree<Scope::block>(slots + index, value, identity, op);
+      if (merges) detail::mergeLockFree<Scope::block>(slots + index, value, identity, op);
     } else {
-      acquireAndRun(group, merges, Claim(locks + index), [&](LaneMask winners) {
-        if ((winners & group.ownLane()) != 0) slots[index] = mergedBits(slots[index], value, op);
+      detail::acquireAndRun(group, merges, Claim(locks + index), [&](LaneMask winners) {
+        if ((winners & group.ownLane()) != 0)
+          slots[index] = detail::mergedBits(slots[index], value, op);
       });
     }
   }
@@ -53,13 +54,14 @@ struct SharedSlots {
   VOTIVE_DEVICE bool tryMerge(unsigned index, T& value, [[maybe_unused]] Slot identity,
                               Op& op) const {
     if constexpr (kLockFree) {
-      const Slot displaced = exchangeMerged<Scope::block>(slots + index, value, identity, op);
-      overwrite(value, bitCast<T>(displaced));
-      return sameBits(displaced, identity);
+      const Slot displaced =
+          detail::exchangeMerged<Scope::block>(slots + index, value, identity, op);
+      detail::overwrite(value, detail::bitCast<T>(displaced));
+      return detail::sameBits(displaced, identity);
     } else {
       Claim claim(locks + index);
       if (!claim.tryOnce()) return false;
-      slots[index] = mergedBits(slots[index], value, op);
+      slots[index] = detail::mergedBits(slots[index], value, op);
       claim.release();
       return true;
     }

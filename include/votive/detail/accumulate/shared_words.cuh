@@ -23,8 +23,8 @@ class SharedWords<T, Op, RunList<Runs...>> {
   template <class AnyRun>
   VOTIVE_HOST_DEVICE static constexpr unsigned windowFor(unsigned ofItems) {
     if constexpr (AnyRun::kExact) {
-      return minOf(ceilPowerOfTwo(LongFormat<typename AnyRun::Number>::kItemDigits),
-                   sizeof(typename AnyRun::Number) == 8 ? 2 * ofItems : ofItems);
+      return detail::minOf(detail::ceilPowerOfTwo(LongFormat<typename AnyRun::Number>::kItemDigits),
+                           sizeof(typename AnyRun::Number) == 8 ? 2 * ofItems : ofItems);
     } else {
       return 1;
     }
@@ -32,7 +32,7 @@ class SharedWords<T, Op, RunList<Runs...>> {
 
   VOTIVE_HOST_DEVICE static constexpr unsigned widestOf(unsigned ofItems) {
     unsigned window = 1;
-    ((window = maxOf(window, windowFor<Runs>(ofItems))), ...);
+    ((window = detail::maxOf(window, windowFor<Runs>(ofItems))), ...);
     return minOf(window, kWidestWindow);
   }
 
@@ -124,7 +124,7 @@ class SharedWords<T, Op, RunList<Runs...>> {
 
     VOTIVE_DEVICE void addDigit(unsigned digit, long long amount) const {
       const unsigned place = digit & (words.window_ - 1);
-      if (claimTag(words.tags(AnyRun{}) + place, digit + 1)) {
+      if (detail::claimTag(words.tags(AnyRun{}) + place, digit + 1)) {
         const auto [before, after] =
             addInHalves(first + (place * words.count_), static_cast<unsigned long long>(amount));
         amount = LongFormat<typename AnyRun::Number>::carryOf(before, after, amount);
@@ -146,8 +146,9 @@ class SharedWords<T, Op, RunList<Runs...>> {
       LongFormat<typename AnyRun::Number>::add(Digits<AnyRun, Table>{*this, target, owner}, word);
     } else if constexpr (AnyRun::kFixed) {
       constexpr int kLimit = kFixedLimit >> 32;
-      const int high = addInHalves(target, static_cast<unsigned long long>(word)).high;
-      if (!inFixedRange(word) || high < -kLimit || high >= kLimit) owner.table.reportOutOfRange();
+      const int high = detail::addInHalves(target, static_cast<unsigned long long>(word)).high;
+      if (!detail::inFixedRange(word) || high < -kLimit || high >= kLimit)
+        owner.table.reportOutOfRange();
     } else {
       detail::mergeWord<MergeOf<AnyRun>, Scope::block>(target, word);
     }

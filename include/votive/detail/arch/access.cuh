@@ -39,7 +39,7 @@ VOTIVE_HOST_DEVICE stl::false_type constantOf(const void* /*other*/) { return {}
 
 /// What the hint `H` names, as a constant of its kind. `false` if it is no hint.
 template <class H>
-using HintConstant = decltype(constantOf(static_cast<H*>(nullptr)));
+using HintConstant = decltype(detail::constantOf(static_cast<H*>(nullptr)));
 
 template <class Kind, class H>
 inline constexpr bool kIsKind = stl::is_same_v<typename HintConstant<H>::value_type, Kind>;
@@ -119,11 +119,11 @@ VOTIVE_HOST_DEVICE constexpr void checkType() {
 template <class A>
 VOTIVE_HOST_DEVICE constexpr void checkOrder() {
   constexpr Instruction kIs = A::kInstruction;
-  static_assert(kIs != Instruction::load || !releases(A::kOrder),
+  static_assert(kIs != Instruction::load || !detail::releases(A::kOrder),
                 "A load writes nothing, so it cannot release: use relaxed or acquire.");
-  static_assert(kIs != Instruction::store || !acquires(A::kOrder),
+  static_assert(kIs != Instruction::store || !detail::acquires(A::kOrder),
                 "A store reads nothing, so it cannot acquire: use relaxed or release.");
-  static_assert(kIs != Instruction::reduction || !acquires(A::kOrder),
+  static_assert(kIs != Instruction::reduction || !detail::acquires(A::kOrder),
                 "A reduction returns nothing, so it cannot acquire: use its fetch form.");
   static_assert(kIs == Instruction::load || kIs == Instruction::store ||
                     A::kScope != Scope::system || kHasSystemAtomics,

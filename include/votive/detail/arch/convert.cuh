@@ -22,7 +22,7 @@ VOTIVE_HOST_DEVICE float widenFloat16(Float16 value) {
   } else
 #endif
   {
-    return widenInSoftware<Float16>(bits);
+    return detail::widenInSoftware<Float16>(bits);
   }
 }
 

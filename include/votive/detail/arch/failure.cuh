@@ -80,7 +80,7 @@ VOTIVE_DEVICE void printFault(const char* fault) {
 #if defined(__CUDA_ARCH__)
 template <class Fault>
 VOTIVE_DETAIL_OUT_OF_LINE void printOutOfLine() {
-  printFault(Fault::fault());
+  detail::printFault(Fault::fault());
 }
 #endif
 
@@ -93,7 +93,7 @@ template <class Fault>
     stopKernel();
   }
 #endif
-  fail(Fault::fault(), a, b);
+  detail::fail(Fault::fault(), a, b);
 }
 
 }  // namespace detail

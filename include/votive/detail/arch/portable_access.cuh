@@ -23,30 +23,30 @@ VOTIVE_DEVICE void portableFence() {
 
 #define VOTIVE_DETAIL_RETURN_AT_SCOPE(intrinsic, ...)             \
   if constexpr (S == Scope::block && kHasBlockAtomics) {          \
-    return intrinsic##_block(__VA_ARGS__);                        \
+    return ::intrinsic##_block(__VA_ARGS__);                      \
   } else if constexpr (S == Scope::system && kHasSystemAtomics) { \
-    return intrinsic##_system(__VA_ARGS__);                       \
+    return ::intrinsic##_system(__VA_ARGS__);                     \
   } else {                                                        \
-    return intrinsic(__VA_ARGS__);                                \
+    return ::intrinsic(__VA_ARGS__);                              \
   }
 
 template <Operation Op, Scope S, class Word>
 VOTIVE_DEVICE Word relaxedAtomic(Word* address, Word value, [[maybe_unused]] Word expected) {
   if constexpr (Op == Operation::exchange && sizeof(Word) == 16) {
-    return exchangeWord(address, value);
+    return detail::exchangeWord(address, value);
   } else if constexpr (Op == Operation::exchange) {
     VOTIVE_DETAIL_RETURN_AT_SCOPE(atomicExch, address, value)
   } else if constexpr (Op == Operation::compareAndSwap &&
                        (sizeof(Word) == 2 || sizeof(Word) == 16)) {
-    return compareAndSwapWord(address, expected, value);
+    return detail::compareAndSwapWord(address, expected, value);
   } else if constexpr (Op == Operation::compareAndSwap) {
     VOTIVE_DETAIL_RETURN_AT_SCOPE(atomicCAS, address, expected, value)
   } else if constexpr (stl::is_same_v<Word, double> && !kHasDoubleAdd) {
     auto* bits = reinterpret_cast<UnsignedWord<sizeof(Word)>*>(address);
-    for (auto guess = loadWord<false>(bits);;) {
-      const auto sum = bitCast<unsigned long long>(bitCast<Word>(guess) + value);
-      const auto found = atomicCAS(bits, guess, sum);
-      if (found == guess) return bitCast<Word>(found);
+    for (auto guess = detail::loadWord<false>(bits);;) {
+      const auto sum = detail::bitCast<unsigned long long>(detail::bitCast<Word>(guess) + value);
+      const auto found = ::atomicCAS(bits, guess, sum);
+      if (found == guess) return detail::bitCast<Word>(found);
       guess = found;
     }
   } else if constexpr (Op == Operation::add) {
@@ -74,15 +74,15 @@ VOTIVE_DEVICE Word relaxedAtomic(Word* address, Word value, [[maybe_unused]] Wor
 template <class A, class Word>
 VOTIVE_DEVICE Word portableAccess(Word* address, Word value, [[maybe_unused]] Word expected) {
   [[maybe_unused]] constexpr bool kWeak = A::kOperation == Operation::weak;
-  if constexpr (releases(A::kOrder)) portableFence<A::kScope>();
+  if constexpr (detail::releases(A::kOrder)) portableFence<A::kScope>();
   if constexpr (A::kInstruction == Instruction::load) {
-    value = loadWord<kWeak>(address);
+    value = detail::loadWord<kWeak>(address);
   } else if constexpr (A::kInstruction == Instruction::store) {
-    storeWord<kWeak>(address, value);
+    detail::storeWord<kWeak>(address, value);
   } else {
-    value = relaxedAtomic<A::kOperation, A::kScope>(address, value, expected);
+    value = detail::relaxedAtomic<A::kOperation, A::kScope>(address, value, expected);
   }
-  if constexpr (acquires(A::kOrder)) portableFence<A::kScope>();
+  if constexpr (detail::acquires(A::kOrder)) portableFence<A::kScope>();
   return value;
 }
 

@@ -19,7 +19,7 @@ VOTIVE_DEVICE void checkSpace([[maybe_unused]] const T* address) {
 #if defined(__CUDA_ARCH__)
   if constexpr (kChecks && (A::kSpace != Space::none || A::kHasCacheHint)) {
     constexpr bool kShared = A::kSpace == Space::shared;
-    if ((kShared ? __isShared(address) : __isGlobal(address)) == 0) {
+    if ((kShared ? ::__isShared(address) : ::__isGlobal(address)) == 0) {
       fail(kShared ? "inShared needs the block's shared memory"
                    : "inGlobal and cache hints need global memory",
            {"address", reinterpret_cast<std::size_t>(address)}, {"bytes", sizeof(T)});
@@ -40,7 +40,8 @@ Word accessWord(Word* address, Word value, Word expected, SiteHint caller, Hints
   // A chip that has orders needs none of portableAccess's fences, which would order more.
   using Relaxed = Access<A::kInstruction, A::kOperation, Order::relaxed, A::kScope>;
   const simulator::ScopedCall call(caller.site, kHasOrders ? A::kOrder : Order::relaxed, A::kScope);
-  return portableAccess<stl::conditional_t<kHasOrders, Relaxed, A>>(address, value, expected);
+  return detail::portableAccess<stl::conditional_t<kHasOrders, Relaxed, A>>(address, value,
+                                                                            expected);
 }
 
 #else
@@ -54,7 +55,7 @@ VOTIVE_DEVICE Word accessWord(Word* address, Word value, Word expected,
   } else
 #endif
   {
-    return portableAccess<A>(address, value, expected);
+    return detail::portableAccess<A>(address, value, expected);
   }
 }
 
@@ -70,11 +71,12 @@ VOTIVE_DEVICE auto scopedAccess(T* address, const Value& value, const Expected& 
   checkType<A, T>();
   checkOrder<A>();
   checkHints<A>();
-  checkSpace<A>(address);
+  detail::checkSpace<A>(address);
 
-  [[maybe_unused]] const Word found = accessWord<A>(
-      reinterpret_cast<Word*>(address), recast<Word>(value), recast<Word>(expected), hints...);
-  if constexpr (A::kReturns) return recast<T>(found);
+  [[maybe_unused]] const Word found =
+      detail::accessWord<A>(reinterpret_cast<Word*>(address), detail::recast<Word>(value),
+                            detail::recast<Word>(expected), hints...);
+  if constexpr (A::kReturns) return detail::recast<T>(found);
 }
 
 /// A hint for code that serves both spaces. At block scope it becomes `inShared` where that is
@@ -84,10 +86,10 @@ struct InEitherSpace : NoHint {};
 template <Instruction I, Operation Op, Order O, Scope S, class T, class Value, class Expected>
 VOTIVE_DEVICE auto scopedAccess(T* address, const Value& value, const Expected& expected,
                                 InEitherSpace /*hint*/) {
-  if (S == Scope::block && isShared(address)) {
-    return scopedAccess<I, Op, O, S>(address, value, expected, scoped::inShared);
+  if (S == Scope::block && detail::isShared(address)) {
+    return detail::scopedAccess<I, Op, O, S>(address, value, expected, scoped::inShared);
   }
-  return scopedAccess<I, Op, O, S>(address, value, expected);
+  return detail::scopedAccess<I, Op, O, S>(address, value, expected);
 }
 
 }  // namespace detail

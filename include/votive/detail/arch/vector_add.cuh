@@ -40,10 +40,10 @@ inline constexpr std::size_t kAddLanes =
 /// `Lanes` is a power of two up to kAddLanes, and `target` is aligned to that many numbers.
 template <std::size_t Lanes, class Number>
 VOTIVE_DEVICE void addLanes(Number* target, const Number* values) {
-  [[maybe_unused]] const std::size_t at = __cvta_generic_to_global(target);
+  [[maybe_unused]] const std::size_t at = ::__cvta_generic_to_global(target);
   if constexpr (kIsFloat16<Number>) {
     typename Bits<2 * Lanes>::Unit words[Bits<2 * Lanes>::kUnits];
-    memcpy(words, values, sizeof(words));
+    ::memcpy(words, values, sizeof(words));
     if constexpr (stl::is_same_v<Number, __half>) {
       VOTIVE_DETAIL_ADD_HALVES("f16")
     } else {

@@ -30,7 +30,7 @@ VOTIVE_DEVICE To recast([[maybe_unused]] const From& from) {
                        (stl::is_integral_v<To> && stl::is_integral_v<From>)) {
     return static_cast<To>(from);
   } else {
-    return bitCast<To>(from);
+    return detail::bitCast<To>(from);
   }
 }
 

@@ -22,21 +22,21 @@ struct BallotElection : StepsAsSections<Block, BallotElection<Block>> {
 
   template <class Section>
   VOTIVE_DEVICE static void critical(const Block& block, Section& section, bool active) {
-    runInRankOrder(block, section, active);
+    detail::runInRankOrder(block, section, active);
   }
 
   template <class Key, class Section>
   VOTIVE_DEVICE static void criticalByKey(const Block& block, Key key, Section& section,
                                           bool active) {
-    if (serveRareKeys(block, hashKey(key), active, section)) return;
-    const int place = placeAmong(block, lanesWithKey(key, active));
-    takeWarpTurns(block.warps(), block.warp(), [&] { runByPlace(place, section); });
+    if (detail::serveRareKeys(block, detail::hashKey(key), active, section)) return;
+    const int place = detail::placeAmong(block, detail::lanesWithKey(key, active));
+    detail::takeWarpTurns(block.warps(), block.warp(), [&] { detail::runByPlace(place, section); });
   }
 
   template <class Section>
   VOTIVE_DEVICE static void criticalByHashes(const Block& block, unsigned hashA, unsigned hashB,
                                              Section& section, bool active) {
-    runInRankOrderByKeys(block, hashA, hashB, section, active);
+    detail::runInRankOrderByKeys(block, hashA, hashB, section, active);
   }
 
   template <bool Fetch, class T, class Input, class Step, class Active>
@@ -64,13 +64,13 @@ struct BallotElection : StepsAsSections<Block, BallotElection<Block>> {
   template <class T, class Key, class Op>
   VOTIVE_DEVICE static void combineByKey(const Block& block, T* element, Key key, const T& value,
                                          Op& op, bool active) {
-    auto section = [&] { stepElement<false>(block, *element, value, op, *element); };
-    if (serveRareKeys(block, hashKey(key), active, section)) return;
+    auto section = [&] { detail::stepElement<false>(block, *element, value, op, *element); };
+    if (detail::serveRareKeys(block, detail::hashKey(key), active, section)) return;
 
-    const LaneMask peers = lanesWithKey(key, active);
-    const T total = combineInLaneOrder(block, peers, value, op);
-    takeWarpTurns(block.warps(), block.warp(), [&] {
-      if (block.leads(peers)) stepElement<false>(block, *element, total, op, *element);
+    const LaneMask peers = detail::lanesWithKey(key, active);
+    const T total = detail::combineInLaneOrder(block, peers, value, op);
+    detail::takeWarpTurns(block.warps(), block.warp(), [&] {
+      if (block.leads(peers)) detail::stepElement<false>(block, *element, total, op, *element);
     });
   }
 };

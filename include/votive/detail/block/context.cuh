@@ -41,8 +41,8 @@ class BlockContext : public BlockGroup {
   VOTIVE_DEVICE explicit BlockContext(void* scratch) : scratch_(scratch) {
     // Checked in every build: it costs one comparison, and the fault would overrun the scratch.
     if (MaxThreads < kMaxBlockThreads && threads() > MaxThreads) {
-      failInAnyBuild("the block is too large for this BlockAtomics<MaxThreads>",
-                     {"threads", threads()}, {"MaxThreads", MaxThreads});
+      detail::failInAnyBuild("the block is too large for this BlockAtomics<MaxThreads>",
+                             {"threads", threads()}, {"MaxThreads", MaxThreads});
     }
   }
 

@@ -88,15 +88,15 @@ VOTIVE_DEVICE bool serveRareKeys(const Block& block, unsigned hash, bool& waitin
   KeyChains<Block> chains(block, hash);
   if (active) chains.clear();
   collectiveBarrier();
-  const unsigned repeats = syncBlockCount(active && chains.join());
+  const unsigned repeats = detail::syncBlockCount(active && chains.join());
 
   // Common keys go warp by warp, so the more warps there are, the longer rounds stay ahead: up to 3
   // in 8 threads repeating a key with 8 warps, and 3 in 4 with 32.
-  if (warpUniform(64 * repeats <= (16 + block.warps()) * block.threads())) {
+  if (detail::warpUniform(64 * repeats <= (16 + block.warps()) * block.threads())) {
     int place = !active ? -1 : repeats == 0 ? 0 : chains.place();
     if (place == 0) section();
     waiting = place > 0;
-    if (!warpUniform(syncBlockAny(place == KeyChains<Block>::kLongestChain))) {
+    if (!detail::warpUniform(detail::syncBlockAny(place == KeyChains<Block>::kLongestChain))) {
       if (warpUniform(repeats == 0)) return true;
       do {
         if (--place == 0) section();

@@ -18,7 +18,8 @@ class RakedCombine {
   using Slot = Bits<sizeof(T)>;
 
   // A power of two, so that no run straddles two warps' ballots.
-  static constexpr unsigned kRunThreads = maxOf(ceilPowerOfTwo(Block::kMaxWarps), Group);
+  static constexpr unsigned kRunThreads =
+      detail::maxOf(detail::ceilPowerOfTwo(Block::kMaxWarps), Group);
   static constexpr unsigned kRunSlots = kRunThreads / Group;
   static constexpr unsigned kRuns = Block::kMaxWarps * kWarpLanes / kRunThreads;
 
@@ -49,7 +50,7 @@ class RakedCombine {
   VOTIVE_DEVICE static void run(const Block& block, T& target, const T& value, Op& op,
                                 Active active) {
     auto& scratch = block.template scratch<Layout>();
-    const bool rakes = warpUniform(block.warp() == 0);
+    const bool rakes = detail::warpUniform(block.warp() == 0);
     if constexpr (Group > 1) collectiveBarrier();  // staging calls `op`, which may read shared data
     stage(block, scratch, value, op, active);
     collectiveBarrier();
@@ -62,16 +63,17 @@ class RakedCombine {
   VOTIVE_DEVICE static void stage(const Block& block, Layout& scratch, const T& value, Op& op,
                                   Active active) {
     Slot& slot = scratch.slot(block.rank() / kRunThreads, block.rank() % kRunThreads);
-    if constexpr (Group == 1) slot = bitCast<Slot>(value);
+    if constexpr (Group == 1) slot = detail::bitCast<Slot>(value);
     if constexpr (Group > 1 || !kAllActive<Active>) {
-      const LaneMask voters = ballot(active);
+      const LaneMask voters = detail::ballot(active);
       if (!kAllActive<Active> && block.lane() == 0) scratch.voters[block.warp()] = voters;
       if constexpr (Group > 1) {
         const LaneMask group = lowBits(Group) << (block.lane() / Group * Group);
         const LaneMask peers = active ? voters & group : 0;
-        const T total = voters == kAllLanes ? combineNeighbours<Group>(kWarpLanes, value, op)
-                                            : combineInLaneOrder(block, peers, value, op);
-        if (block.leads(peers)) slot = bitCast<Slot>(total);
+        const T total = voters == kAllLanes
+                            ? detail::combineNeighbours<Group>(kWarpLanes, value, op)
+                            : detail::combineInLaneOrder(block, peers, value, op);
+        if (block.leads(peers)) slot = detail::bitCast<Slot>(total);
       }
     }
   }
@@ -84,7 +86,7 @@ class RakedCombine {
     unsigned present = 0;  // a bit for each thread of this lane's run
     if (first < block.threads()) {
       present = kAllActive<Active>
-                    ? lowBits(minOf(block.threads() - first, kRunThreads))
+                    ? detail::lowBits(detail::minOf(block.threads() - first, kRunThreads))
                     : (scratch.voters[first / kWarpLanes] >> (first % kWarpLanes)) & kWhole;
     }
 
@@ -93,28 +95,28 @@ class RakedCombine {
                            : ballot(present == kWhole) == lowBits(kRuns)) {
       T state = target;  // early, to hide its latency
       const T ofRun = combineWholeRun(scratch, block.lane() % kRuns, op);
-      const T total = combineNeighbours<kRuns>(kRuns, ofRun, op);
+      const T total = detail::combineNeighbours<kRuns>(kRuns, ofRun, op);
       syncWarp();  // every lane has loaded the target before one stores it
       if (block.lane() == 0) {
-        applyStep(state, total, op);
-        overwrite(target, state);
+        detail::applyStep(state, total, op);
+        detail::overwrite(target, state);
       }
     } else {
       const LaneMask runs = ballot(present != 0);
       const T total =
-          combineVoters(block, runs, combineRun(scratch, block.lane(), present, op), op);
-      if (block.leads(runs)) applyStep(target, total, op);
+          detail::combineVoters(block, runs, combineRun(scratch, block.lane(), present, op), op);
+      if (block.leads(runs)) detail::applyStep(target, total, op);
     }
   }
 
   template <class Op>
   VOTIVE_DEVICE static T combineWholeRun(Layout& scratch, unsigned run, Op& op) {
     Piece piece = scratch.pieces[0][run];
-    auto total = bitCast<T>(piece.slots[0]);
+    auto total = detail::bitCast<T>(piece.slots[0]);
     VOTIVE_UNROLL(kRunSlots)
     for (unsigned i = 1; i < kRunSlots; ++i) {
       if (i % kPieceSlots == 0) piece = scratch.pieces[i / kPieceSlots][run];
-      applyStep(total, bitCast<T>(piece.slots[i % kPieceSlots]), op);
+      detail::applyStep(total, detail::bitCast<T>(piece.slots[i % kPieceSlots]), op);
     }
     return total;
   }
@@ -124,7 +126,7 @@ class RakedCombine {
     if (present == lowBits(kRunThreads)) return combineWholeRun(scratch, run, op);
     if (present == 0) return zeroBytes<T>();
     T total = takeLowest(scratch, run, present);
-    while (present != 0) applyStep(total, takeLowest(scratch, run, present), op);
+    while (present != 0) detail::applyStep(total, takeLowest(scratch, run, present), op);
     return total;
   }
 
@@ -133,7 +135,7 @@ class RakedCombine {
     const unsigned thread = lowestBit(present) / Group * Group;
     present &= ~(lowBits(Group) << thread);
     const Slot slot = scratch.slot(run, thread);
-    return bitCast<T>(slot);
+    return detail::bitCast<T>(slot);
   }
 };
 

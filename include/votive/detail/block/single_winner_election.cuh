@@ -21,7 +21,7 @@ class SingleWinnerElection : public StepsAsSections<Block, SingleWinnerElection<
   template <class Key, class Section>
   VOTIVE_DEVICE static void criticalByKey(const Block& block, Key key, Section& section,
                                           bool active) {
-    const unsigned slot = slotOf(hashKey(key), kSlots);
+    const unsigned slot = detail::slotOf(detail::hashKey(key), kSlots);
     vote<false>(block, slot, slot, section, active);
   }
 
@@ -48,13 +48,13 @@ class SingleWinnerElection : public StepsAsSections<Block, SingleWinnerElection<
                                  [[maybe_unused]] unsigned upper, Section& section, bool waiting) {
     auto& ranks = block.template scratch<Layout>().ranks;
     do {
-      if (waiting) storeRacing(ranks[lower], block.rank());
+      if (waiting) detail::storeRacing(ranks[lower], block.rank());
       collectiveBarrier();
       bool won = waiting && ranks[lower] == block.rank();
 
       if constexpr (TwoSlots) {
         collectiveBarrier();  // all have read the first result before the second vote disturbs it
-        if (won) storeRacing(ranks[upper], block.rank());
+        if (won) detail::storeRacing(ranks[upper], block.rank());
         collectiveBarrier();
         won = won && ranks[lower] == block.rank() && ranks[upper] == block.rank();
       }

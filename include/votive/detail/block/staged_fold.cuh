@@ -43,20 +43,21 @@ class StagedFold {
       const auto scan =
           BallotScan<Block::kMaxWarps>::take(block, scratch.counts, active, kWarpLanes);
       total = scan.total;
-      place = scan.inEarlierWarps + countBits(ballot(active) & block.earlierLanes());
+      place =
+          scan.inEarlierWarps + detail::countBits(detail::ballot(active) & block.earlierLanes());
     }
 
     VOTIVE_UNROLL(1)
     for (unsigned first = 0; first < total; first += kSlots) {
       const bool inPass = active && place - first < kSlots;
-      if (inPass) scratch.slots[place - first] = bitCast<Slot>(input);
+      if (inPass) scratch.slots[place - first] = detail::bitCast<Slot>(input);
       collectiveBarrier();
 
       if (block.rank() == 0) fold(scratch.slots, minOf(total - first, kSlots), target, step);
       collectiveBarrier();
 
       if constexpr (Fetch) {
-        if (inPass) overwrite(before, load<T>(scratch.slots[place - first]));
+        if (inPass) detail::overwrite(before, load<T>(scratch.slots[place - first]));
         collectiveBarrier();  // the next pass or call may overwrite the slot
       }
       if constexpr (kSlots >= Block::kMaxThreads) break;
@@ -66,7 +67,7 @@ class StagedFold {
  private:
   template <class Value>
   VOTIVE_DEVICE static Value load(Slot slot) {
-    return bitCast<Value>(slot);
+    return detail::bitCast<Value>(slot);
   }
 
   template <class Step>
@@ -74,8 +75,8 @@ class StagedFold {
     T state = target;
     const auto apply = [&](Slot& slot) {
       const auto input = load<Input>(slot);
-      if constexpr (Fetch) slot = bitCast<Slot>(state);
-      applyStep(state, input, step);
+      if constexpr (Fetch) slot = detail::bitCast<Slot>(state);
+      detail::applyStep(state, input, step);
     };
 
     const unsigned batches = count / kBatch;
@@ -85,7 +86,7 @@ class StagedFold {
       for (unsigned i = 0; i < kBatch; ++i) apply(slots[(batch * kBatch) + i]);
     }
     for (unsigned i = batches * kBatch; i < count; ++i) apply(slots[i]);
-    overwrite(target, state);
+    detail::overwrite(target, state);
   }
 };
 

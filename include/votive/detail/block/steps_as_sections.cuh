@@ -12,14 +12,14 @@ struct StepsAsSections {
   template <bool Fetch, class T, class Input, class Step>
   VOTIVE_DEVICE static void update(const Block& block, T& target, const Input& input, Step& step,
                                    bool active, T& before) {
-    auto section = [&] { fetchAndStep<Fetch>(target, input, step, before); };
+    auto section = [&] { detail::fetchAndStep<Fetch>(target, input, step, before); };
     Election::critical(block, section, active);
   }
 
   template <bool Fetch, class T, class Key, class Input, class Step>
   VOTIVE_DEVICE static void updateByKey(const Block& block, T* element, Key key, const Input& input,
                                         Step& step, bool active, T& before) {
-    auto section = [&] { stepElement<Fetch>(block, *element, input, step, before); };
+    auto section = [&] { detail::stepElement<Fetch>(block, *element, input, step, before); };
     Election::criticalByKey(block, key, section, active);
   }
 

@@ -16,12 +16,12 @@ using ElementOf = stl::remove_reference_t<decltype(stl::declval<Table&>()[0])>;
 template <class Table, class Key>
 VOTIVE_DEVICE ElementOf<Table>& elementAt(Table& table, Key key) {
   if constexpr (stl::is_pointer_v<Table>) {
-    return table[keyValue(key)];
+    return table[detail::keyValue(key)];
   } else {
-    const std::size_t index = indexOf(key);
+    const std::size_t index = detail::indexOf(key);
     if constexpr (stl::extent_v<Table> != 0) {
-      expect(index < stl::extent_v<Table>, "key outside the table", {"key", index},
-             {"size", stl::extent_v<Table>});
+      detail::expect(index < stl::extent_v<Table>, "key outside the table", {"key", index},
+                     {"size", stl::extent_v<Table>});
     }
     return table[index];
   }
@@ -31,8 +31,8 @@ VOTIVE_DEVICE ElementOf<Table>& elementAt(Table& table, Key key) {
 template <bool Fetch, class T, class Input, class Step>
 VOTIVE_DEVICE void fetchAndStep(T& state, const Input& input, Step& step,
                                 [[maybe_unused]] T& before) {
-  if constexpr (Fetch) overwrite(before, state);
-  applyStep(state, input, step);
+  if constexpr (Fetch) detail::overwrite(before, state);
+  detail::applyStep(state, input, step);
 }
 
 /// The same on an element of a table that this thread has to itself.
@@ -54,13 +54,13 @@ VOTIVE_DEVICE void stepElement(const Lane& self, T& element, const Input& input,
     };
 
     Half* memory = reinterpret_cast<Half*>(__builtin_addressof(element));
-    auto state = bitCast<T>(swapIfOdd({memory[odd], memory[odd ^ 1U]}));
-    fetchAndStep<Fetch>(state, input, step, before);
-    const Halves changed = swapIfOdd(bitCast<Halves>(state));
+    auto state = detail::bitCast<T>(swapIfOdd({memory[odd], memory[odd ^ 1U]}));
+    detail::fetchAndStep<Fetch>(state, input, step, before);
+    const Halves changed = swapIfOdd(detail::bitCast<Halves>(state));
     memory[odd] = changed.first;
     memory[odd ^ 1U] = changed.second;
   } else {
-    fetchAndStep<Fetch>(element, input, step, before);
+    detail::fetchAndStep<Fetch>(element, input, step, before);
   }
 }
 

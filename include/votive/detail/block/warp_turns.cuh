@@ -22,18 +22,19 @@ VOTIVE_DEVICE void takeWarpTurns(unsigned turns, unsigned myTurn, Work work) {
 template <class Block, class Section>
 VOTIVE_DEVICE void runInRankOrder(const Block& block, Section& section, bool active) {
   const LaneMask voters = ballot(active);
-  const int place = placeAmong(block, active ? voters : 0);
+  const int place = detail::placeAmong(block, active ? voters : 0);
   const bool crowded = countBits(voters) > kWarpLanes / 2;
 
   auto& counts = block.template scratch<typename BallotScan<Block::kMaxWarps>::Counts>();
   const auto busyWarps = BallotScan<Block::kMaxWarps>::take(block, counts, active && place == 0, 1);
-  takeWarpTurns(busyWarps.total, voters != 0 ? busyWarps.inEarlierWarps : busyWarps.total, [&] {
-    if (crowded) {
-      runAllPlaces(place, section);
-    } else {
-      runByPlace(place, section);
-    }
-  });
+  detail::takeWarpTurns(busyWarps.total, voters != 0 ? busyWarps.inEarlierWarps : busyWarps.total,
+                        [&] {
+                          if (crowded) {
+                            detail::runAllPlaces(place, section);
+                          } else {
+                            detail::runByPlace(place, section);
+                          }
+                        });
 }
 
 }  // namespace detail

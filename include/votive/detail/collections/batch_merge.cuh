@@ -29,7 +29,8 @@ VOTIVE_DEVICE void countLeading(unsigned (&counts)[Searches], unsigned size, Bel
 template <class Below>
 VOTIVE_DEVICE unsigned countLeading(unsigned size, Below below) {
   unsigned count[1] = {};
-  countLeading(count, size, [&](unsigned /*search*/, unsigned index) { return below(index); });
+  detail::countLeading(count, size,
+                       [&](unsigned /*search*/, unsigned index) { return below(index); });
   return count[0];
 }
 
@@ -52,7 +53,7 @@ class BatchMerge {
   VOTIVE_DEVICE void run(const Group& group, Slots<T, Capacity>& items, unsigned size,
                          const T& value, unsigned place, unsigned count, Compare& compare) {
     if constexpr (Group::kMaxThreads > kWarpLanes) {
-      if (minOf(size + count, Capacity) <= minOf(group.threads(), kWarpLanes)) {
+      if (minOf(size + count, Capacity) <= detail::minOf(group.threads(), kWarpLanes)) {
         if (place < count) staged_.set(place, value);
         group.sync();
         if (group.rank() < kWarpLanes) insertInWarp(group.rank(), items, size, count, compare);
@@ -73,10 +74,10 @@ class BatchMerge {
     VOTIVE_UNROLL(1)
     for (unsigned place = 0; place < count; ++place) {
       const T value = staged_.get(place);
-      const unsigned below = countBits(ballot(lane < size && compare(own, value)));
-      const T neighbour = shuffle(own, full ? lane + 1 : lane - 1);
-      if (full ? lane + 1 < below : lane > below) overwrite(own, neighbour);
-      if (lane + (full ? 1 : 0) == below) overwrite(own, value);
+      const unsigned below = detail::countBits(detail::ballot(lane < size && compare(own, value)));
+      const T neighbour = detail::shuffle(own, full ? lane + 1 : lane - 1);
+      if (full ? lane + 1 < below : lane > below) detail::overwrite(own, neighbour);
+      if (lane + (full ? 1 : 0) == below) detail::overwrite(own, value);
       if (!full) ++size;
     }
     if (lane < size) items.set(lane, own);
@@ -89,7 +90,8 @@ class BatchMerge {
     const unsigned newBelow = sortBatch(group, value, place, count, compare);
     unsigned oldBelow = 0;
     if (brings) {
-      oldBelow = countLeading(size, [&](unsigned i) { return compare(items.get(i), value); });
+      oldBelow =
+          detail::countLeading(size, [&](unsigned i) { return compare(items.get(i), value); });
       gaps_[newBelow] = (oldBelow * kMostInAnyBatch) + place;
     }
     group.sync();
@@ -133,7 +135,7 @@ class BatchMerge {
       VOTIVE_UNROLL(4)
       for (unsigned i = place + 1; i < runEnd; ++i) total += laterIsBelow(i) ? 1U : 0U;
     }
-    if (minOf(kBatch, Group::kMaxThreads) <= kRun || count <= kRun) return total;
+    if (detail::minOf(kBatch, Group::kMaxThreads) <= kRun || count <= kRun) return total;
 
     group.sync();
     if (brings) staged_.set(runStart + total, value);
@@ -141,12 +143,12 @@ class BatchMerge {
     if (!brings) return 0;
     VOTIVE_UNROLL(1)
     for (unsigned run = 0; run < runStart; run += kRun) {
-      total += countLeading(kRun, [&](unsigned i) { return earlierIsBelow(run + i); });
+      total += detail::countLeading(kRun, [&](unsigned i) { return earlierIsBelow(run + i); });
     }
     VOTIVE_UNROLL(1)
     for (unsigned run = runEnd; run < count; run += kRun) {
-      total +=
-          countLeading(minOf(count - run, kRun), [&](unsigned i) { return laterIsBelow(run + i); });
+      total += detail::countLeading(minOf(count - run, kRun),
+                                    [&](unsigned i) { return laterIsBelow(run + i); });
     }
     return total;
   }
@@ -156,7 +158,7 @@ class BatchMerge {
   template <class Group>
   VOTIVE_DEVICE void moveOld(const Group& group, Slots<T, Capacity>& items, unsigned size,
                              unsigned count, unsigned dropped) {
-    const unsigned moving = minOf(dropped != 0 ? gap(count - 1) : size - gap(0), size);
+    const unsigned moving = detail::minOf(dropped != 0 ? gap(count - 1) : size - gap(0), size);
     VOTIVE_UNROLL(1)
     for (unsigned moved = 0; moved < moving; moved += kMovesPerTrip * group.threads()) {
       const auto turn = [&](unsigned move) {
@@ -166,7 +168,7 @@ class BatchMerge {
         return dropped != 0 ? turn(move) : size - 1 - turn(move);
       };
       unsigned newBelow[kMovesPerTrip] = {};
-      countLeading(newBelow, turn(0) < moving ? count : 0, [&](unsigned move, unsigned i) {
+      detail::countLeading(newBelow, turn(0) < moving ? count : 0, [&](unsigned move, unsigned i) {
         return gaps_[i] < (source(move) + 1) * kMostInAnyBatch;
       });
 

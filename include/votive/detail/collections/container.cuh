@@ -56,19 +56,21 @@ class Container : public SharedObject {
   /// From any code, and linearizable. False only if it was full.
   VOTIVE_DEVICE bool tryPush(const T& value) {
     State& shared = states_[current()];
-    if (peek(shared).size == Capacity) return false;
-    return changeUnderLock(lock_, shared, [&](const Requests<CoalescedGroup>& group, State& copy) {
-      return derived().insert(group, copy, value);
-    });
+    if (detail::peek(shared).size == Capacity) return false;
+    return detail::changeUnderLock(lock_, shared,
+                                   [&](const Requests<CoalescedGroup>& group, State& copy) {
+                                     return derived().insert(group, copy, value);
+                                   });
   }
 
   /// From any code, and linearizable. False, with `value` untouched, only if it was empty.
   VOTIVE_DEVICE bool tryPop(T& value) {
     State& shared = states_[current()];
     if (detail::poll(shared).size == 0) return false;  // so threads that poll do not crowd the lock
-    return changeUnderLock(lock_, shared, [&](const Requests<CoalescedGroup>& group, State& copy) {
-      return derived().remove(group, copy, value);
-    });
+    return detail::changeUnderLock(lock_, shared,
+                                   [&](const Requests<CoalescedGroup>& group, State& copy) {
+                                     return derived().remove(group, copy, value);
+                                   });
   }
 
  protected:
@@ -80,7 +82,7 @@ class Container : public SharedObject {
     lock_ = {};
   }
 
-  VOTIVE_DEVICE State state() const { return peek(states_[current()]); }
+  VOTIVE_DEVICE State state() const { return detail::peek(states_[current()]); }
 
   /// Collective. Passes one barrier, and needs one since the last such call.
   VOTIVE_DEVICE Requests<BlockGroup> requestsOf(bool active) {

@@ -39,7 +39,7 @@ VOTIVE_DEVICE Requests<BlockGroup> numberRequests(RequestScan::Counts& counts, b
 /// The state as the last change left it, from any code and without the lock.
 template <class State>
 VOTIVE_DEVICE State poll(const State& state) {
-  return scoped::load<Order::relaxed, Scope::block>(&state, InEitherSpace{});
+  return scoped::load<Order::relaxed, Scope::block>(__builtin_addressof(state), InEitherSpace{});
 }
 
 /// The same, for a caller that does not wait for a change.
@@ -64,7 +64,8 @@ VOTIVE_DEVICE bool changeUnderLock(TicketLock& lock, State& state, Change change
     granted = change(group, copy);
     group.sync();  // every lane has read the state
     if (group.rank() == 0)
-      scoped::store<Order::relaxed, Scope::block>(&state, copy, InEitherSpace{});
+      scoped::store<Order::relaxed, Scope::block>(__builtin_addressof(state), copy,
+                                                  InEitherSpace{});
   });
   return granted;
 }
@@ -73,7 +74,7 @@ VOTIVE_DEVICE bool changeUnderLock(TicketLock& lock, State& state, Change change
 /// was among them, and calls `fill(position)` if so.
 template <class Group, class Fill>
 VOTIVE_DEVICE bool growBy(const Group& group, unsigned& size, unsigned capacity, Fill fill) {
-  const unsigned grants = minOf(group.count(), capacity - size);
+  const unsigned grants = detail::minOf(group.count(), capacity - size);
   if (group.place() < grants) fill(size + group.place());
   size += grants;
   return group.place() < grants;
@@ -82,7 +83,7 @@ VOTIVE_DEVICE bool growBy(const Group& group, unsigned& size, unsigned capacity,
 /// The opposite: the first request gets the last position.
 template <class Group, class Take>
 VOTIVE_DEVICE bool shrinkBy(const Group& group, unsigned& size, Take take) {
-  const unsigned grants = minOf(group.count(), size);
+  const unsigned grants = detail::minOf(group.count(), size);
   if (group.place() < grants) take(size - 1 - group.place());
   size -= grants;
   return group.place() < grants;

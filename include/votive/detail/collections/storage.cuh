@@ -17,8 +17,10 @@ class Slots {
   using Slot = Bits<sizeof(T)>;
 
  public:
-  VOTIVE_DEVICE T get(unsigned index) const { return bitCast<T>(Slot(slots_[index])); }
-  VOTIVE_DEVICE void set(unsigned index, const T& value) { slots_[index] = bitCast<Slot>(value); }
+  VOTIVE_DEVICE T get(unsigned index) const { return detail::bitCast<T>(Slot(slots_[index])); }
+  VOTIVE_DEVICE void set(unsigned index, const T& value) {
+    slots_[index] = detail::bitCast<Slot>(value);
+  }
   VOTIVE_DEVICE Slot& bits(unsigned index) { return slots_[index]; }
 
  private:

@@ -37,7 +37,7 @@ struct Share {
     for (unsigned step = kMostBins / 2; step != 0; step /= 2) {
       if (bin + step < bins.count && bins.starts[bin + step] <= begin) bin += step;
     }
-    return {begin, minOf(begin + sizeIn(bins, shares), bins.starts[bins.count]), bin};
+    return {begin, detail::minOf(begin + sizeIn(bins, shares), bins.starts[bins.count]), bin};
   }
 };
 
@@ -51,12 +51,12 @@ __global__ void __launch_bounds__(kTableThreads, 1)
   const std::size_t elements = job.range.size;
   const Share share = Share::of(bins, blockIdx.x, gridDim.x);
   for (unsigned bin = share.firstBin, begin = share.begin; begin < share.end; ++bin) {
-    const unsigned end = minOf(bins.starts[bin + 1], share.end);
+    const unsigned end = detail::minOf(bins.starts[bin + 1], share.end);
     if (end == begin) continue;
     job.keys = bins.keys + begin;
     job.values = bins.values + begin;
     job.count = end - begin;
-    job.range.size = minOf(elements - (bin * shape.keys), shape.keys);
+    job.range.size = detail::minOf(elements - (bin * shape.keys), shape.keys);
     table.fill(job, 0, 1);
 
     const bool starts = bins.starts[bin] == begin;
@@ -122,23 +122,25 @@ void binAndCombine(const ReduceByKeyParams<Keys, Values, T, Op>& batch, const Bi
                    Bits<sizeof(T)>* continued, std::size_t sharedBytes, cudaStream_t stream) {
   using Tile = BinningTile<T>;
   const std::size_t shares = multiprocessors(kCombineByKey);
-  launch({minOf(ceilDiv(batch.count, kHistogramTile), 2 * shares), kMostBins, 0, stream},
-         histogramBins<Keys, T>, batch.keys, static_cast<unsigned>(batch.count), batch.range, bins);
-  launch({1, bins.count, 0, stream}, scanBins<T>, bins);
+  votive::launch({detail::minOf(detail::ceilDiv(batch.count, kHistogramTile), 2 * shares),
+                  kMostBins, 0, stream},
+                 histogramBins<Keys, T>, batch.keys, static_cast<unsigned>(batch.count),
+                 batch.range, bins);
+  votive::launch({1, bins.count, 0, stream}, scanBins<T>, bins);
   unsigned tileThreads = Tile::kMostThreads;
   while (Tile::bytesFor(tileThreads) > sharedBytes) tileThreads /= 2;
-  launch({ceilDiv(batch.count, Tile::kEach * tileThreads), tileThreads, Tile::bytesFor(tileThreads),
-          stream},
-         scatterToBins<Keys, Values, T, Op>, batch, bins);
+  votive::launch({detail::ceilDiv(batch.count, Tile::kEach * tileThreads), tileThreads,
+                  Tile::bytesFor(tileThreads), stream},
+                 scatterToBins<Keys, Values, T, Op>, batch, bins);
 
   const ReduceByKeyParams<const BinKey*, const T*, T, Op> binned{
       batch.identity, nullptr, nullptr, 0, batch.table, batch.range, batch.op};
   const auto shape = PrivatizedShape<T>::plan(1U << bins.bits, batch.count / shares, sharedBytes);
-  launch({shares, kTableThreads, shape.bytes(), stream}, combineBins<T, Op>, binned, bins, shape,
-         continued);
-  const unsigned threads = minOf(shape.keys, kCommitThreads);
-  launch({{shape.keys / threads, shares}, threads, 0, stream}, commitContinued<T, Op>, binned, bins,
-         continued);
+  votive::launch({shares, kTableThreads, shape.bytes(), stream}, combineBins<T, Op>, binned, bins,
+                 shape, continued);
+  const unsigned threads = detail::minOf(shape.keys, kCommitThreads);
+  votive::launch({{shape.keys / threads, shares}, threads, 0, stream}, commitContinued<T, Op>,
+                 binned, bins, continued);
 }
 
 /// Returns false, having done nothing, if the elements or the table are too large, or if the device
@@ -154,12 +156,12 @@ bool tryCombineBinned(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStr
     while ((std::size_t{2} << bits) * maxOf(sizeof(T), 16) <= limits.binBytes &&
            PrivatizedShape<T>::fits(std::size_t{2} << bits, sharedBytes))
       ++bits;
-    const std::size_t count = ceilDiv(job.range.size, std::size_t{1} << bits);
+    const std::size_t count = detail::ceilDiv(job.range.size, std::size_t{1} << bits);
     if (count > kMostBins) return false;
 
     const std::size_t batches =
-        ceilDiv(job.count, limits.batchBytes / (sizeof(T) + sizeof(BinKey)));
-    const std::size_t capacity = roundUp(ceilDiv(job.count, batches), kWarpLanes);
+        detail::ceilDiv(job.count, limits.batchBytes / (sizeof(T) + sizeof(BinKey)));
+    const std::size_t capacity = detail::roundUp(detail::ceilDiv(job.count, batches), kWarpLanes);
     std::optional<BinnedScratch<T>> scratch;
     try {
       scratch.emplace(capacity, multiprocessors(kCombineByKey) << bits, stream);
@@ -168,13 +170,13 @@ bool tryCombineBinned(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStr
     }
 
     const Bins<T> bins = scratch->bins(static_cast<unsigned>(count), bits);
-    zeroOnStream(kCombineByKey, bins.sizes, count * sizeof(unsigned), stream);
+    detail::zeroOnStream(kCombineByKey, bins.sizes, count * sizeof(unsigned), stream);
     for (std::size_t first = 0; first < job.count; first += capacity) {
       ReduceByKeyParams<Keys, Values, T, Op> batch = job;
       batch.keys += first;
       batch.values += first;
-      batch.count = minOf(job.count - first, capacity);
-      binAndCombine(batch, bins, scratch->continued.data(), sharedBytes, stream);
+      batch.count = detail::minOf(job.count - first, capacity);
+      detail::binAndCombine(batch, bins, scratch->continued.data(), sharedBytes, stream);
     }
     return true;
   }

@@ -49,12 +49,12 @@ __global__ void __launch_bounds__(kMostBins)
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i) {
       if (item + (i * kMostBins) < count && range.has(loaded[i]))
-        fetchAddCounter<Scope::block>(sizes[indexOf(loaded[i]) >> bins.bits], 1);
+        detail::fetchAddCounter<Scope::block>(sizes[detail::indexOf(loaded[i]) >> bins.bits], 1);
     }
   }
   syncBlock();
   if (const unsigned size = sizes[threadIdx.x])
-    fetchAddCounter<Scope::device>(bins.sizes[threadIdx.x], size);
+    detail::fetchAddCounter<Scope::device>(bins.sizes[threadIdx.x], size);
 }
 
 /// For one block with a thread for each bin. Leaves the bins empty, and one after another.
@@ -100,8 +100,8 @@ __global__ void __launch_bounds__(BinningTile<T>::kMostThreads, 2)
   constexpr unsigned kNoKey = ~0U;
   const unsigned threads = blockDim.x;
   auto& tile = *dynamicShared<typename Tile::Groups>();
-  auto* const tileValues = dynamicShared<Bits<sizeof(T)>>(Tile::kValuesOffset);
-  auto* const tileKeys = dynamicShared<unsigned>(Tile::bytesFor(threads, 0));
+  auto* const tileValues = votive::dynamicShared<Bits<sizeof(T)>>(Tile::kValuesOffset);
+  auto* const tileKeys = votive::dynamicShared<unsigned>(Tile::bytesFor(threads, 0));
   const auto count = static_cast<unsigned>(job.count);
   const unsigned first = (blockIdx.x * Tile::kEach * threads) + threadIdx.x;
 
@@ -123,16 +123,17 @@ __global__ void __launch_bounds__(BinningTile<T>::kMostThreads, 2)
   VOTIVE_UNROLL(Tile::kEach)
   for (unsigned i = 0; i < Tile::kEach; ++i) {
     const bool taken = first + (i * threads) < count && job.range.admits(loaded[i]);
-    keys[i] = taken ? static_cast<unsigned>(indexOf(loaded[i])) : kNoKey;
-    if (taken) ranks[i] = fetchAddCounter<Scope::block>(tile.starts[keys[i] >> bins.bits], 1);
+    keys[i] = taken ? static_cast<unsigned>(detail::indexOf(loaded[i])) : kNoKey;
+    if (taken)
+      ranks[i] = detail::fetchAddCounter<Scope::block>(tile.starts[keys[i] >> bins.bits], 1);
   }
   syncBlock();
 
   for (unsigned bin = threadIdx.x; bin < bins.count; bin += threads) {
     const unsigned size = tile.starts[bin];
     if (size == 0) continue;
-    const unsigned inBin = fetchAddCounter<Scope::device>(bins.ends[bin], size);
-    tile.starts[bin] = fetchAddCounter<Scope::block>(tile.size, size);
+    const unsigned inBin = detail::fetchAddCounter<Scope::device>(bins.ends[bin], size);
+    tile.starts[bin] = detail::fetchAddCounter<Scope::block>(tile.size, size);
     tile.shifts[bin] = inBin - tile.starts[bin];
   }
   syncBlock();
@@ -157,7 +158,8 @@ __global__ void __launch_bounds__(BinningTile<T>::kMostThreads, 2)
     const unsigned key = tileKeys[word / kWords];
     const unsigned place = (word / kWords) + tile.shifts[key >> bins.bits];
     to[(place * kWords) + (word % kWords)] = from[word];
-    if (word % kWords == 0) bins.keys[place] = static_cast<BinKey>(key & lowBits(bins.bits));
+    if (word % kWords == 0)
+      bins.keys[place] = static_cast<BinKey>(key & detail::lowBits(bins.bits));
   }
 }
 

@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(kCachedThreads, 1)
   unsigned trips = 0;
   for (auto next = load(item); item - threadIdx.x < count; item += stride) {
     const auto current = next;
-    overwrite(next, load(item + stride));
+    detail::overwrite(next, load(item + stride));
     if (item < count) cache.add(current.key, current.value);
     syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
     if (++trips % kCachedTrips == 0) cache.flush();
@@ -66,8 +66,8 @@ void combineCached(const ReduceByKeyParams<Keys, Values, T, Op>& job, const T& i
                    cudaStream_t stream) {
   if constexpr (isAtomicSize(sizeof(T), 16)) {
     const std::size_t blocks =
-        minOf(ceilDiv(job.count, kCachedThreads), multiprocessors(kCombineByKey));
-    launch(
+        detail::minOf(detail::ceilDiv(job.count, kCachedThreads), multiprocessors(kCombineByKey));
+    votive::launch(
         {blocks, kCachedThreads, 0, stream}, addThroughCache<Keys, Values, T, Op>, job.keys,
         job.values, job.count,
         Accumulator<T, Op>({job.table, job.range.size}, job.op, identity, {}, job.range.rejected));

@@ -46,14 +46,14 @@ auto checkedItems(Keys& keyRange, Values& valueRange, Span<T> table,
                   const CombineOptions& options) {
   const auto keys = detail::argumentOf("keys", keyRange);
   const auto values = detail::argumentOf("values", valueRange);
-  checkCounts(keys.count, values.count, "value");
+  detail::checkCounts(keys.count, values.count, "value");
   const Operand operands[] = {keys.operand, values.operand, detail::operandOf("table", table),
                               counterOf(options)};
   constexpr std::size_t kFirstWritten = 2;
   for (std::size_t i = 0; i < std::size(operands); ++i) {
-    checkUsable(kCombineByKey, operands[i], options.stream);
+    detail::checkUsable(kCombineByKey, operands[i], options.stream);
     for (std::size_t j = 0; j < i && i >= kFirstWritten; ++j)
-      checkApart(kCombineByKey, operands[i], operands[j]);
+      detail::checkApart(kCombineByKey, operands[i], operands[j]);
   }
   return ItemSource<decltype(keys.input), decltype(values.input)>{
       keys.input, values.input, keys.count, {table.size(), options.rejected}};
@@ -93,24 +93,25 @@ auto checkedRows(Keys& keyRange, PitchedSpan<Value, 2> rows, PitchedSpan<T, 2> t
   const GridOperand tableGrid = detail::gridOperandOf("table", table);
   const Operand read = checkedRows("values", rowGrid, options.stream);
   const Operand written = checkedRows("table", tableGrid, options.stream);
-  checkCounts(keys.count, rows.height(), "row");
+  detail::checkCounts(keys.count, rows.height(), "row");
   if (rows.width() != table.width() || rows.width() > std::size_t{1} << 31) {
-    throwError(kCombineByKey, {"the rows have a width of ", rows.width(), " and the table of ",
-                               table.width(), "; they must be equal, and at most 2^31"});
+    detail::throwError(kCombineByKey,
+                       {"the rows have a width of ", rows.width(), " and the table of ",
+                        table.width(), "; they must be equal, and at most 2^31"});
   }
   const Operand others[] = {keys.operand, counterOf(options)};
   for (const Operand& operand : others) {
     checkUsable(kCombineByKey, operand, options.stream);
     checkApart(kCombineByKey, written, operand);
   }
-  checkApart(kCombineByKey, counterOf(options), keys.operand);
+  detail::checkApart(kCombineByKey, counterOf(options), keys.operand);
   checkApart(kCombineByKey, counterOf(options), read);
   // They may be different columns of one array.
   if (!rows.empty() && !table.empty() && overlap(rowGrid, tableGrid))
     checkApart(kCombineByKey, written, read);
 
-  const std::size_t pitch = maxOf(table.pitchBytes() / sizeof(T), 1);
-  const auto width = static_cast<unsigned>(maxOf(rows.width(), 1));
+  const std::size_t pitch = detail::maxOf(table.pitchBytes() / sizeof(T), 1);
+  const auto width = static_cast<unsigned>(detail::maxOf(rows.width(), 1));
   using Source = RowSource<decltype(keys.input), std::remove_const_t<Value>>;
   return std::pair(Source{keys.input,
                           rows.data(),

@@ -82,12 +82,12 @@ void combineOpaque(const ReduceByKeyParams<Keys, Values, T, Op>& job, const T& i
 
   BinnedLimits limits;
   limits.sharedBytes = minOf(sharedLimitOf(options), mostSharedBytes(kCombineByKey));
-  if (fitsPrivatized<T>(job.range.size, limits.sharedBytes))
+  if (detail::fitsPrivatized<T>(job.range.size, limits.sharedBytes))
     return detail::combinePrivatized(job, limits.sharedBytes, options.stream);
 
   // Binning takes five launches and a pass over the table, which few items do not repay.
   const bool cached = detail::fitsCache(job);
-  const std::size_t least = cached ? maxOf(4 * job.range.size, 1 << 22) : 1 << 18;
+  const std::size_t least = cached ? detail::maxOf(4 * job.range.size, 1 << 22) : 1 << 18;
   if (job.count >= least && detail::tryCombineBinned(job, options.stream, limits)) return;
   cached ? detail::combineCached(job, identity, options.stream)
          : detail::combineSorted(job, options.stream);

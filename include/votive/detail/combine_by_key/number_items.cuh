@@ -26,7 +26,7 @@ __global__ void numberItems(Keys keys, unsigned count, KeyRange range, SortedPas
   const unsigned item = (blockIdx.x * kSortedThreads) + threadIdx.x;
   if (item >= count) return;
   const auto key = keys[pass.firstItem + item];
-  const std::size_t element = indexOf(key) - pass.firstElement;
+  const std::size_t element = detail::indexOf(key) - pass.firstElement;
   const bool taken =
       (pass.firstElement == 0 ? range.admits(key) : range.has(key)) && element < pass.elements;
   pairs.keys[item] = taken ? static_cast<unsigned>(element) : 0;

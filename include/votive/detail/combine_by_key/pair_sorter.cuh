@@ -69,8 +69,8 @@ class PairSorter {
 #else
     cub::DoubleBuffer<Word> keys(pairs.keys, pairs.keys + (2 * capacity_));
     cub::DoubleBuffer<Word> values(pairs.values, pairs.values + (2 * capacity_));
-    check(call_,
-          cub::DeviceRadixSort::SortPairs(work, bytes, keys, values, count, 0, bits_, stream_));
+    detail::check(call_, cub::DeviceRadixSort::SortPairs(work, bytes, keys, values, count, 0, bits_,
+                                                         stream_));
     return {keys.Current(), values.Current()};
 #endif
   }

@@ -27,15 +27,17 @@ struct ReduceByKeyParams {
 
   VOTIVE_DEVICE Total valueAt(std::size_t item) const {
     const T value = detail::widenedTo<T>(values[item]);
-    return bitCast<Total>(value);
+    return detail::bitCast<Total>(value);
   }
 
-  VOTIVE_DEVICE Total merged(Total a, Total b) { return mergedBits(a, bitCast<T>(b), op); }
+  VOTIVE_DEVICE Total merged(Total a, Total b) {
+    return detail::mergedBits(a, detail::bitCast<T>(b), op);
+  }
 
   /// For an element that this thread has to itself.
   VOTIVE_DEVICE void commit(std::size_t index, Total total) {
-    if (sameBits(total, identity)) return;
-    overwrite(table[index], static_cast<T>(op(table[index], bitCast<T>(total))));
+    if (detail::sameBits(total, identity)) return;
+    detail::overwrite(table[index], static_cast<T>(op(table[index], detail::bitCast<T>(total))));
   }
 };
 

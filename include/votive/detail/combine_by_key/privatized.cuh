@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(kTableThreads, 1)
 template <class Keys, class Values, class T, class Op>
 __global__ void mergePrivatized(ReduceByKeyParams<Keys, Values, T, Op> job,
                                 const Bits<sizeof(T)>* privateTables, unsigned blocks) {
-  for (const auto [key, active] : gridStride(job.range.size)) {
+  for (const auto [key, active] : votive::gridStride(job.range.size)) {
     if (!active) return;
     auto total = job.identity;
     VOTIVE_UNROLL(sizeof(T) <= 32 ? 12 : 1)
@@ -44,16 +44,16 @@ bool fitsPrivatized(std::size_t keys, std::size_t sharedBytes) {
 template <class Keys, class Values, class T, class Op>
 void combinePrivatized(const ReduceByKeyParams<Keys, Values, T, Op>& job, std::size_t sharedBytes,
                        cudaStream_t stream) {
-  const auto keys = static_cast<unsigned>(maxOf(job.range.size, 1));
-  const std::size_t leastShare = maxOf(PrivatizedTable<Keys, Values, T, Op>::kTile, keys);
-  const auto blocks =
-      static_cast<unsigned>(minOf(ceilDiv(job.count, leastShare), multiprocessors(kCombineByKey)));
+  const auto keys = static_cast<unsigned>(detail::maxOf(job.range.size, 1));
+  const std::size_t leastShare = detail::maxOf(PrivatizedTable<Keys, Values, T, Op>::kTile, keys);
+  const auto blocks = static_cast<unsigned>(
+      detail::minOf(detail::ceilDiv(job.count, leastShare), multiprocessors(kCombineByKey)));
   const auto shape = PrivatizedShape<T>::plan(keys, job.count / blocks, sharedBytes);
   const Scratch<Bits<sizeof(T)>> privateTables(kCombineByKey, blocks * shape.keys, stream);
-  launch({blocks, kTableThreads, shape.bytes(), stream}, privatize<Keys, Values, T, Op>, job, shape,
-         privateTables.data());
-  launch({ceilDiv(shape.keys, kWarpLanes), kWarpLanes, 0, stream},
-         mergePrivatized<Keys, Values, T, Op>, job, privateTables.data(), blocks);
+  votive::launch({blocks, kTableThreads, shape.bytes(), stream}, privatize<Keys, Values, T, Op>,
+                 job, shape, privateTables.data());
+  votive::launch({detail::ceilDiv(shape.keys, kWarpLanes), kWarpLanes, 0, stream},
+                 mergePrivatized<Keys, Values, T, Op>, job, privateTables.data(), blocks);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

@@ -59,8 +59,12 @@ struct PrivatizedShape {
   }
 
   VOTIVE_HOST_DEVICE unsigned slots() const { return (keys * copies) + spare; }
-  VOTIVE_HOST_DEVICE std::size_t locksOffset() const { return roundUp(slots() * sizeof(T), 4); }
-  VOTIVE_HOST_DEVICE std::size_t routesOffset() const { return roundUp(slots() * kSlotBytes, 4); }
+  VOTIVE_HOST_DEVICE std::size_t locksOffset() const {
+    return detail::roundUp(slots() * sizeof(T), 4);
+  }
+  VOTIVE_HOST_DEVICE std::size_t routesOffset() const {
+    return detail::roundUp(slots() * kSlotBytes, 4);
+  }
   std::size_t bytes() const { return routesOffset() + (spare != 0 ? kRouteBytes : 0); }
 };
 
@@ -77,8 +81,8 @@ class PrivatizedTable {
 
   VOTIVE_DEVICE explicit PrivatizedTable(Shape shape)
       : shape_(shape),
-        slots_{dynamicShared<Total>(), dynamicShared<unsigned>(shape.locksOffset())},
-        routes_(dynamicShared<unsigned>(shape.routesOffset())) {}
+        slots_{dynamicShared<Total>(), votive::dynamicShared<unsigned>(shape.locksOffset())},
+        routes_(votive::dynamicShared<unsigned>(shape.routesOffset())) {}
 
   /// Empties the table, and merges the share of block `first` out of `step`. Needs a
   /// barrier since the last call of `total`.
@@ -136,7 +140,7 @@ class PrivatizedTable {
   }
 
   VOTIVE_DEVICE unsigned& routeOf(unsigned key) const {
-    return routes_[slotOf(hashKey(key), Shape::kRoutes)];
+    return routes_[detail::slotOf(hashKey(key), Shape::kRoutes)];
   }
 
   /// Shares out the spare slots in proportion to a sample. False if no key got any.
@@ -158,17 +162,19 @@ class PrivatizedTable {
     syncBlock();
     VOTIVE_UNROLL(4)
     for (const Key key : keys) {
-      if (job.range.has(key)) fetchAddCounter<Scope::block>(hits[indexOf(key)], 1);
+      if (job.range.has(key)) detail::fetchAddCounter<Scope::block>(hits[detail::indexOf(key)], 1);
     }
     syncBlock();
 
     bool routed = false;
     for (unsigned key = threadIdx.x; key < shape_.keys; key += kTableThreads) {
-      const unsigned due = minOf(hits[key] * shape_.spare / Shape::kSamples, Shape::kMostCopies);
+      const unsigned due =
+          detail::minOf(hits[key] * shape_.spare / Shape::kSamples, Shape::kMostCopies);
       if (hits[key] < kCommonHits || due < 2 * shape_.copies) continue;
       const unsigned first = fetchAddCounter<Scope::block>(taken, 1U << highestBit(due));
       const unsigned route = (((highestBit(due) << kKeyBits) | key) << kSpareBits) | first;
-      scoped::reduceMax<Order::relaxed, Scope::block>(&routeOf(key), route, scoped::inShared);
+      scoped::reduceMax<Order::relaxed, Scope::block>(__builtin_addressof(routeOf(key)), route,
+                                                      scoped::inShared);
       routed = true;
     }
     return syncBlockAny(routed);
@@ -184,7 +190,8 @@ class PrivatizedTable {
     Total run = job.identity;
     const auto endRun = [&] {
       if (runKey == kNoRun) return;
-      slots_.merge(copiesOf(runKey, Routed).at(threadIdx.x), bitCast<T>(run), job.identity, job.op);
+      slots_.merge(copiesOf(runKey, Routed).at(threadIdx.x), detail::bitCast<T>(run), job.identity,
+                   job.op);
     };
 
     // A warp takes a long piece of its own. With sorted keys, its threads then stay with one key,
@@ -193,15 +200,15 @@ class PrivatizedTable {
     constexpr unsigned kLongestPiece = 1024;
     constexpr unsigned kWarps = kTableThreads / kWarpLanes;
     const std::size_t warps = std::size_t{step} * kWarps;
-    const unsigned piece =
-        maxOf(ceilPowerOfTwo(minOf(job.count / (32 * warps), kLongestPiece)), kTrip);
+    const unsigned piece = detail::maxOf(
+        detail::ceilPowerOfTwo(detail::minOf(job.count / (32 * warps), kLongestPiece)), kTrip);
     const unsigned lane = threadIdx.x % kWarpLanes;
     const auto after = [&](std::size_t tile) {
       return tile + kTrip + (((tile + kTrip) & (piece - 1)) != 0 ? 0 : (warps - 1) * piece);
     };
     for (std::size_t tile = std::size_t{(first * kWarps) + (threadIdx.x / kWarpLanes)} * piece;
          tile < job.count; tile = after(tile)) {
-      const auto size = static_cast<unsigned>(minOf(job.count - tile, kTrip));
+      const auto size = static_cast<unsigned>(detail::minOf(job.count - tile, kTrip));
       stl::decay_t<decltype(job.keys[0])> keys[kInFlight];
       Total values[kInFlight];
       VOTIVE_UNROLL(4)
@@ -213,7 +220,7 @@ class PrivatizedTable {
       VOTIVE_UNROLL(4)
       for (unsigned i = 0; i < kInFlight; ++i) {
         if ((i * kWarpLanes) + lane < size && job.range.admits(keys[i])) {
-          const auto key = static_cast<unsigned>(indexOf(keys[i]));
+          const auto key = static_cast<unsigned>(detail::indexOf(keys[i]));
           if (key != runKey) endRun();
           run = key == runKey ? job.merged(run, values[i]) : values[i];
           runKey = key;

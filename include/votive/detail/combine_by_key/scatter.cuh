@@ -96,8 +96,10 @@ struct CachedShape {
   static constexpr unsigned kResidentBlocks = minOf(kBlocks, kResidentThreads / kScatterThreads);
 
   /// How many items a thread loads before it uses the first, to cover the latency of memory.
-  static constexpr auto kInFlight = static_cast<unsigned>(minOf(
-      maxOf((needsState<T, Op>() ? 64 : X_FLIGHT) / maxOf(Source::kItemBytes, sizeof(T)), 1), 8));
+  static constexpr auto kInFlight = static_cast<unsigned>(detail::minOf(
+      detail::maxOf(
+          (needsState<T, Op>() ? 64 : X_FLIGHT) / detail::maxOf(Source::kItemBytes, sizeof(T)), 1),
+      8));
   static constexpr unsigned kTile = kInFlight * kScatterThreads;
 };
 
@@ -117,7 +119,7 @@ VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass,
 
   using Item = decltype(source.load(0));
   for (std::size_t first = std::size_t{blockIdx.x} * kTile; first < source.size();) {
-    const std::size_t end = minOf(first + stretch, source.size());
+    const std::size_t end = detail::minOf(first + stretch, source.size());
     for (; first + kTile <= end; first += step) {
       const Source tile = source.from(first + threadIdx.x);
       Bits<sizeof(Item)> items[kInFlight];
@@ -174,7 +176,8 @@ bool tryScatterThroughCache(const Source& source, const Table& table, Pass pass,
     return CacheShape::plan<Store>(pass.size, static_cast<unsigned>(bytes));
   };
   std::size_t blocks = Shape::kBlocks * multiprocessors(kCombineByKey);
-  CacheShape shape = plan(needsState<T, Op>() ? most : minOf(most / Shape::kBlocks, 64 << 10));
+  CacheShape shape =
+      plan(needsState<T, Op>() ? most : detail::minOf(most / Shape::kBlocks, 64 << 10));
   if (shape.tagged) shape = plan(most / Shape::kBlocks);
   if (shape.tagged && (X_TAGGED == 1 || !plan(most).tagged)) {
     shape = plan(most);
@@ -184,23 +187,24 @@ bool tryScatterThroughCache(const Source& source, const Table& table, Pass pass,
     // The numbers of a wide row reach the table together, so few atomics collide.
     if (source.width() >= kWarpLanes) return false;
     shape.count = static_cast<unsigned>(
-        minOf(roundUp((count / blocks / 16) + 64, Store::kGranule), shape.count));
+        detail::minOf(detail::roundUp((count / blocks / 16) + 64, Store::kGranule), shape.count));
   }
   if (shape.count == 0) return false;
 
   const std::size_t bytes =
       CacheShape::bytesFor<Store>(shape.count, shape.tagged ? sizeof(unsigned) : 0, shape.window);
-  votive::launch({minOf(ceilDiv(count, maxOf(shape.count, Shape::kTile)), blocks), kScatterThreads,
-                  bytes, stream},
-                 scatterThroughCache<T, Op, Source, Table>, source, table, pass, shape);
+  votive::launch(
+      {detail::minOf(detail::ceilDiv(count, detail::maxOf(shape.count, Shape::kTile)), blocks),
+       kScatterThreads, bytes, stream},
+      scatterThroughCache<T, Op, Source, Table>, source, table, pass, shape);
   return true;
 }
 
 template <class T, class Op, class Source, class Table>
 void launchDirectly(const Source& source, const Table& table, Pass pass, cudaStream_t stream) {
-  votive::launch(
-      {minOf(ceilDiv(source.size(), kDirectThreads), 1 << 20), kDirectThreads, 0, stream},
-      scatterDirectly<T, Op, Source, Table>, source, table, pass);
+  votive::launch({detail::minOf(detail::ceilDiv(source.size(), kDirectThreads), 1 << 20),
+                  kDirectThreads, 0, stream},
+                 scatterDirectly<T, Op, Source, Table>, source, table, pass);
 }
 
 /// Several numbers under one operation go faster as a row, with a lane for each.
@@ -241,7 +245,7 @@ inline constexpr bool kRoundsOnce = RunsOf<T, Op>::kNeedsState || RunsOf<T, Op>:
 
 template <class T, class Op>
 std::size_t elementsPerPass(const ScatterLimits& limits) {
-  return maxOf(limits.scratchBytes / EncodedTable<T, Op>::kSlotBytes, 1);
+  return detail::maxOf(limits.scratchBytes / EncodedTable<T, Op>::kSlotBytes, 1);
 }
 
 /// A table too large for the scratch takes several passes over the items.
@@ -249,9 +253,10 @@ template <class T, class Op, class Source>
 void scatterThroughScratch(const Source& source, Destination<T> out, const Op& op,
                            const ScatterLimits& limits, cudaStream_t stream) {
   using Store = EncodedTable<T, Op>;
-  const std::size_t capacity = minOf(maxOf(out.size, 1), elementsPerPass<T, Op>(limits));
+  const std::size_t capacity =
+      detail::minOf(detail::maxOf(out.size, 1), elementsPerPass<T, Op>(limits));
   const Scratch<char> memory(kCombineByKey, Store::bytesFor(capacity), stream);
-  zeroOnStream(kCombineByKey, memory.data(), Store::bytesFor(capacity), stream);
+  detail::zeroOnStream(kCombineByKey, memory.data(), Store::bytesFor(capacity), stream);
   const Store store(memory.data(), capacity, op);
 
   bool fresh = true;
@@ -259,7 +264,7 @@ void scatterThroughScratch(const Source& source, Destination<T> out, const Op& o
     if (!fresh)
       detail::clearTable(kCombineByKey, ReplicatedTable<T, Op>(SlotMap(capacity), store),
                          memory.data(), stream);
-    const ReplicatedTable<T, Op> table(SlotMap(minOf(out.size - first, capacity)), store);
+    const ReplicatedTable<T, Op> table(SlotMap(detail::minOf(out.size - first, capacity)), store);
     detail::scatter<T, Op>(source, table, {first, table.map().keys(), fresh}, limits, stream);
     fresh = false;
     return table;
@@ -272,7 +277,7 @@ void scatterThroughScratch(const Source& source, Destination<T> out, const Op& o
   }
 
   // An empty table gets a pass too, which rejects all keys.
-  for (std::size_t first = 0; first < maxOf(out.size, 1); first += capacity) {
+  for (std::size_t first = 0; first < detail::maxOf(out.size, 1); first += capacity) {
     const auto table = fill(first);
     if (!checksFirst) detail::checkFixedRange(kCombineByKey, table, out, first, stream);
     detail::launchTotals(table, out, first, Totals::combine, nullptr, stream);

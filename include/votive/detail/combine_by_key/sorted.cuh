@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(kSortedThreads)
   constexpr unsigned kInFlight = ReduceByKeyParams<Keys, Values, T, Op>::kInFlight;
   const unsigned stretch = (blockIdx.x * kSortedThreads) + threadIdx.x;
   if (stretch >= out.count) return;
-  const unsigned end = minOf((stretch + 1) * kItemsPerThread, in.count);
+  const unsigned end = detail::minOf((stretch + 1) * kItemsPerThread, in.count);
   const auto valueAt = [&](unsigned place) {
     if (in.items == nullptr) return in.totals[place];
     const unsigned item = in.items[place];
@@ -76,9 +76,10 @@ __global__ void __launch_bounds__(kSortedThreads)
 template <class Keys, class Values, class T, class Op>
 void combineSorted(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStream_t stream,
                    SortedLimits limits = {}) {
-  const auto capacity = static_cast<unsigned>(minOf(job.count, limits.items));
-  const PairSorter<unsigned> sorter(kCombineByKey, capacity,
-                                    keyBitsOf(minOf(job.range.size, limits.elements)), stream);
+  const auto capacity = static_cast<unsigned>(detail::minOf(job.count, limits.items));
+  const PairSorter<unsigned> sorter(
+      kCombineByKey, capacity, detail::keyBitsOf(detail::minOf(job.range.size, limits.elements)),
+      stream);
 
   // The rounds write to two buffers in turn, the first of which takes the first round's output.
   const std::size_t firstRound = ceilDiv(capacity, kItemsPerThread);
@@ -90,16 +91,17 @@ void combineSorted(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStream
     return LaunchConfig(ceilDiv(count, kSortedThreads), kSortedThreads, 0, stream);
   };
   const auto runPass = [&](SortedPass pass) {
-    const auto count = static_cast<unsigned>(minOf(job.count - pass.firstItem, capacity));
-    launch(threadsFor(count), numberItems<Keys>, job.keys, count, job.range, pass, sorter.input());
+    const auto count = static_cast<unsigned>(detail::minOf(job.count - pass.firstItem, capacity));
+    votive::launch(threadsFor(count), numberItems<Keys>, job.keys, count, job.range, pass,
+                   sorter.input());
     const auto sorted = sorter.sort(count);
 
     SortedRuns<T> in{count, sorted.keys, sorted.values, nullptr};
     std::size_t offset = 0;
     do {
-      const SortedRuns<T> out{static_cast<unsigned>(ceilDiv(in.count, kItemsPerThread)),
+      const SortedRuns<T> out{static_cast<unsigned>(detail::ceilDiv(in.count, kItemsPerThread)),
                               keys.data() + offset, nullptr, totals.data() + offset};
-      launch(threadsFor(out.count), combineRuns<Keys, Values, T, Op>, job, pass, in, out);
+      votive::launch(threadsFor(out.count), combineRuns<Keys, Values, T, Op>, job, pass, in, out);
       in = out;
       offset = firstRound - offset;
     } while (in.count > 1);

@@ -158,7 +158,7 @@ bool sortingPays(const Source& source, const Destination<T>& out, const ScatterL
   const bool wide = source.width() >= (RunsOf<T, Op>::kAnyExact ? 16 : 48) &&
                     source.size() >= limits.fewestSorted;
   if constexpr (kRoundsOnce<T, Op>) {
-    const bool sparse = out.size / 16 > maxOf(source.size(), limits.alwaysCached / 8) ||
+    const bool sparse = out.size / 16 > detail::maxOf(source.size(), limits.alwaysCached / 8) ||
                         out.size > elementsPerPass<T, Op>(limits);
     return (wide || sparse) && source.width() <= mostCrossing<T, Op>(limits);
   } else {
@@ -178,7 +178,8 @@ void sortAndReduce(const Source& source, Destination<T> out, const Op& op,
   const std::size_t groups = source.width() / Columns;
   std::size_t length = minOf(maxOf(count * groups >> 18, 1), 128);
   if constexpr (kRoundsOnce<T, Op>)
-    length = maxOf(length, ceilDiv(count, mostCrossing<T, Op>(limits) / source.width()));
+    length =
+        detail::maxOf(length, detail::ceilDiv(count, mostCrossing<T, Op>(limits) / source.width()));
   length = roundUp(length, SortedChunks::kBatch);
   const std::size_t crossingSlots =
       kRoundsOnce<T, Op> ? ceilDiv(count, length) * source.width() : 0;
@@ -188,7 +189,7 @@ void sortAndReduce(const Source& source, Destination<T> out, const Op& op,
   const EncodedTable<T, Op> crossing(memory.data(), crossingSlots, op);
   const PairSorter<unsigned> sorter(kCombineByKey,
                                     static_cast<unsigned>(roundUp(count, SortedChunks::kBatch)),
-                                    keyBitsOf(source.range.size), stream);
+                                    detail::keyBitsOf(source.range.size), stream);
 
   votive::launch(threadsFor(count), numberItems<decltype(source.keys)>, source.keys, count,
                  source.range, SortedPass{0, 0, source.range.size}, sorter.input());

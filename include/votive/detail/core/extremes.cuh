@@ -33,7 +33,7 @@ VOTIVE_HOST_DEVICE Number withMerit(BitsWord<Number> merit) {
     return detail::bitCast<Number>((upper == Highest ? 0 : kSign) |
                                    (upper ? merit - kSign : kSign - 1 - merit));
   } else {
-    return detail::bitCast<Number>(meritOf<Highest>(detail::bitCast<Number>(merit)));
+    return detail::bitCast<Number>(detail::meritOf<Highest>(detail::bitCast<Number>(merit)));
   }
 }
 

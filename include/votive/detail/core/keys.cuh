@@ -28,14 +28,14 @@ VOTIVE_DEVICE auto keyValue(Key key) {
 /// A negative key gives a huge index.
 template <class Key>
 VOTIVE_DEVICE std::size_t indexOf(Key key) {
-  return static_cast<std::size_t>(keyValue(key));
+  return static_cast<std::size_t>(detail::keyValue(key));
 }
 
 /// Equal values hash alike whatever their types. The top bits are the good ones: multiplying by
 /// 2^32 over the golden ratio spreads consecutive keys evenly over them.
 template <class Key>
 VOTIVE_DEVICE unsigned hashKey(Key key) {
-  const auto wide = static_cast<unsigned long long>(keyValue(key));
+  const auto wide = static_cast<unsigned long long>(detail::keyValue(key));
   return (static_cast<unsigned>(wide) * 0x9e3779b9U) +
          (static_cast<unsigned>(wide >> 32) * 0x85ebca6bU);
 }
@@ -48,8 +48,8 @@ VOTIVE_DEVICE unsigned slotOf(unsigned hash, unsigned slots) {
 /// The active lanes with this lane's key, or none if it is not active. All `members` call.
 template <class Key>
 VOTIVE_DEVICE LaneMask lanesWithKey(Key key, bool active, LaneMask members = kAllLanes) {
-  const auto value = keyValue(key);
-  const auto words = bitCast<Bits<sizeof(value)>>(value);
+  const auto value = detail::keyValue(key);
+  const auto words = detail::bitCast<Bits<sizeof(value)>>(value);
   LaneMask peers = ballot(active, members);
   VOTIVE_UNROLL(4)
   for (const unsigned word : words.units) peers &= matchWord(active ? word : 0, members);

@@ -17,7 +17,7 @@ class SectionResult {
  public:
   VOTIVE_DEVICE explicit SectionResult(Section& section) : section_(section) {}
 
-  VOTIVE_DEVICE void operator()() { overwrite(result_, section_()); }
+  VOTIVE_DEVICE void operator()() { detail::overwrite(result_, section_()); }
   VOTIVE_DEVICE Result take() { return static_cast<Result&&>(result_); }
 
  private:

@@ -12,7 +12,7 @@ namespace detail {
 
 template <class T>
 VOTIVE_DEVICE T zeroBytes() {
-  return bitCast<T>(Bits<sizeof(T)>{});
+  return detail::bitCast<T>(Bits<sizeof(T)>{});
 }
 
 /// `T{}`, or zero bytes where `T` has no default constructor.
@@ -32,29 +32,31 @@ VOTIVE_DEVICE void overwrite(T& target, NonDeduced<T> value) {
   if constexpr (stl::is_move_assignable_v<T>) {
     target = static_cast<T&&>(value);
   } else {
-    memcpy(static_cast<void*>(__builtin_addressof(target)), __builtin_addressof(value), sizeof(T));
+    ::memcpy(static_cast<void*>(__builtin_addressof(target)), __builtin_addressof(value),
+             sizeof(T));
   }
 }
 
 /// `state = step(state, input)`.
 template <class T, class Input, class Step>
 VOTIVE_DEVICE void applyStep(T& state, const Input& input, Step& step) {
-  overwrite(state, static_cast<T>(step(state, input)));
+  detail::overwrite(state, static_cast<T>(step(state, input)));
 }
 
 /// `value` with each of its 32-bit words passed through `move`.
 template <class T, class Move>
 VOTIVE_DEVICE T moveByWords(const T& value, Move move) {
-  auto words = bitCast<Bits<roundUp(sizeof(T), 4)>>(value);
+  auto words = detail::bitCast<Bits<roundUp(sizeof(T), 4)>>(value);
   VOTIVE_UNROLL(16)
   for (unsigned& word : words.units) word = move(word);
-  return bitCast<T>(words);
+  return detail::bitCast<T>(words);
 }
 
 /// The `value` of lane `source`. All `members` call.
 template <class T>
 VOTIVE_DEVICE T shuffle(const T& value, unsigned source, LaneMask members = kAllLanes) {
-  return moveByWords(value, [=](unsigned word) { return shuffleWord(word, source, members); });
+  return detail::moveByWords(value,
+                             [=](unsigned word) { return shuffleWord(word, source, members); });
 }
 
 }  // namespace detail

@@ -155,8 +155,8 @@ void startKernel(dim3 grid, dim3 block, const LaunchConfig& config, void (*kerne
   allowSharedBytes(kLaunch, code, config.sharedBytes);
   std::array<void*, sizeof...(Parameters)> addresses{
       static_cast<void*>(std::addressof(arguments))...};
-  check(kLaunch,
-        cudaLaunchKernel(code, grid, block, addresses.data(), config.sharedBytes, config.stream));
+  detail::check(kLaunch, ::cudaLaunchKernel(code, grid, block, addresses.data(), config.sharedBytes,
+                                            config.stream));
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

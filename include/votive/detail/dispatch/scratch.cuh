@@ -16,7 +16,7 @@ class Scratch {
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
 
-  ~Scratch() { releaseOnStream(data_, stream_); }
+  ~Scratch() { detail::releaseOnStream(data_, stream_); }
 
   T* data() const { return data_; }
 

@@ -19,9 +19,9 @@ class Neighbours {
   VOTIVE_DEVICE static Neighbours find(const Key& key) {
     const auto group = CoalescedGroup::gather<Site>();
     const auto words = detail::bitCast<Bits<sizeof(Key)>>(key);
-    const unsigned next = lowestBit(group.members() & (~1U << group.lane()));
+    const unsigned next = detail::lowestBit(group.members() & (~1U << group.lane()));
     const auto agrees = [&](unsigned word) {
-      return shuffleWord(word, next, group.members()) == word;
+      return detail::shuffleWord(word, next, group.members()) == word;
     };
 
     bool equal = agrees(words.units[0]) && next < kWarpLanes;

@@ -39,11 +39,11 @@ VOTIVE_DEVICE void runAllPlaces(int place, Section& section) {
 /// absorbed, and the distance to the next lane that it has not.
 template <class Group, class T, class Op>
 VOTIVE_DEVICE T combineChains(const Group& group, unsigned next, T value, Op& op) {
-  while (anyLane(next < kWarpLanes, group.members())) {
-    const T later = shuffle(value, next, group.members());
-    const unsigned afterNext = shuffleWord(next, next, group.members());
+  while (detail::anyLane(next < kWarpLanes, group.members())) {
+    const T later = detail::shuffle(value, next, group.members());
+    const unsigned afterNext = detail::shuffleWord(next, next, group.members());
     if (next < kWarpLanes) {
-      applyStep(value, later, op);
+      detail::applyStep(value, later, op);
       next = afterNext;
     }
   }
@@ -53,7 +53,7 @@ VOTIVE_DEVICE T combineChains(const Group& group, unsigned next, T value, Op& op
 /// Returns the values of each set of peers, combined in lane order, to its lowest lane.
 template <class Group, class T, class Op>
 VOTIVE_DEVICE T combineInLaneOrder(const Group& group, LaneMask peers, T value, Op& op) {
-  return detail::combineChains(group, lowestBit(peers & (~1U << group.lane())), value, op);
+  return detail::combineChains(group, detail::lowestBit(peers & (~1U << group.lane())), value, op);
 }
 
 /// Returns to each lane its value combined with those of the next `Reach - 1` lanes or more, as far
@@ -63,9 +63,9 @@ VOTIVE_DEVICE T combineNeighbours(unsigned count, T value, Op& op) {
   VOTIVE_UNROLL(5)
   for (unsigned distance = 1; distance < Reach; distance *= 2) {
     bool found = false;
-    const T later = moveByWords(
+    const T later = detail::moveByWords(
         value, [&](unsigned word) { return shuffleWordDown(word, distance, count - 1, found); });
-    if (found) applyStep(value, later, op);
+    if (found) detail::applyStep(value, later, op);
   }
   return value;
 }
@@ -74,9 +74,9 @@ VOTIVE_DEVICE T combineNeighbours(unsigned count, T value, Op& op) {
 template <class Group, class T, class Op>
 VOTIVE_DEVICE T combineVoters(const Group& group, LaneMask voters, const T& value, Op& op) {
   const bool gapless = voters != 0 && (voters & (voters + 1)) == 0;
-  if (gapless) return combineNeighbours<kWarpLanes>(countBits(voters), value, op);
+  if (gapless) return detail::combineNeighbours<kWarpLanes>(countBits(voters), value, op);
   const bool voted = (voters >> group.lane() & 1U) != 0;
-  return combineInLaneOrder(group, voted ? voters : 0, value, op);
+  return detail::combineInLaneOrder(group, voted ? voters : 0, value, op);
 }
 
 }  // namespace detail

@@ -42,7 +42,7 @@ class LockFreeCell {
 
   VOTIVE_DEVICE Raw compareAndSwap(Raw expected, Raw desired) const {
     if constexpr (kNarrow) {
-      return swapInWord(desired, [=](Raw found) { return sameBits(found, expected); });
+      return swapInWord(desired, [=](Raw found) { return detail::sameBits(found, expected); });
     } else {
       return scoped::compareAndSwap<O, S>(raw(), expected, desired, InEitherSpace{});
     }
@@ -66,7 +66,8 @@ class LockFreeCell {
       Raw after{};
       if (waiting) {
         after = before = load();
-        waiting = change(after) && !sameBits(after, before);  // else the load was the whole call
+        waiting =
+            change(after) && !detail::sameBits(after, before);  // else the load was the whole call
       }
       const LaneMask waiters = group.lanesWhere(waiting);
       if (waiters == 0) return before;
@@ -74,7 +75,8 @@ class LockFreeCell {
       const LaneMask peers = group.lanesAt(raw_) & (waiting ? waiters : 0);
       const Raw last = handAlong(group, peers, before, after, change);
       group.sync();  // extends the leader's release to its peers
-      const bool swapped = group.leads(peers) && sameBits(compareAndSwap(before, last), before);
+      const bool swapped =
+          group.leads(peers) && detail::sameBits(compareAndSwap(before, last), before);
       group.sync();  // and its acquire
       if ((group.lanesWhere(swapped) & peers) != 0) waiting = false;
       if (!group.any(waiting)) return before;
@@ -108,13 +110,13 @@ class LockFreeCell {
                                      Raw after, Change& change) {
     const LaneMask earlier = peers & group.earlierLanes();
     for (unsigned turn = 1; group.any(countBits(earlier) >= turn); ++turn) {
-      const Raw handed = shuffle(after, highestBit(earlier), group.members());
+      const Raw handed = detail::shuffle(after, highestBit(earlier), group.members());
       if (countBits(earlier) == turn) {
         after = before = handed;
         change(after);
       }
     }
-    return shuffle(after, highestBit(peers), group.members());
+    return detail::shuffle(after, highestBit(peers), group.members());
   }
 
   /// Stores `value` if `allowed(found)`, by swapping the word around the object. That succeeds only
@@ -129,7 +131,8 @@ class LockFreeCell {
     while (true) {
       const auto found = bitCast<Raw>(seen >> shift);
       if (!allowed(found)) return found;
-      const unsigned flips = (bitCast<unsigned>(found) ^ bitCast<unsigned>(value)) << shift;
+      const unsigned flips = (detail::bitCast<unsigned>(found) ^ detail::bitCast<unsigned>(value))
+                             << shift;
       const unsigned current =
           scoped::compareAndSwap<O, S>(word, seen, seen ^ flips, InEitherSpace{});
       if (current == seen) return found;

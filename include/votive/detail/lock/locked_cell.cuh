@@ -15,7 +15,7 @@ class LockedCell {
   static constexpr bool kLockFree = false;
 
   VOTIVE_HOST_DEVICE LockedCell(T& object, Mutex<S>& mutex)
-      : object_(__builtin_addressof(object)), mutex_(&mutex) {}
+      : object_(__builtin_addressof(object)), mutex_(__builtin_addressof(mutex)) {}
 
   VOTIVE_DEVICE Raw load() const {
     return modify([](Raw&) { return false; });
@@ -32,7 +32,7 @@ class LockedCell {
 
   VOTIVE_DEVICE Raw compareAndSwap(const Raw& expected, const Raw& desired) const {
     return modify([&](Raw& raw) {
-      if (!sameBits(raw, expected)) return false;
+      if (!detail::sameBits(raw, expected)) return false;
       raw = desired;
       return true;
     });
@@ -41,7 +41,7 @@ class LockedCell {
   template <class Change>
   VOTIVE_DEVICE Raw modify(Change change) const {
     // The mutex's fences keep accesses as a T away from these.
-    Raw* const raw = reinterpret_cast<Raw*>(withoutRestrict(object_));
+    Raw* const raw = reinterpret_cast<Raw*>(detail::withoutRestrict(object_));
     return mutex_->critical([&] {
       const Raw before = *raw;
       Raw after = before;

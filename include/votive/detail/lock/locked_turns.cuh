@@ -30,13 +30,13 @@ VOTIVE_DEVICE void runLocked(const CoalescedGroup& group, LaneMask peers, Claim 
                              Section& section) {
   const int place = placeAmong(group, peers);
   const bool wholeWarp = group.any(peers == kAllLanes);
-  acquireAndRun(group, place == 0, claim, [&](LaneMask winners) {
+  detail::acquireAndRun(group, place == 0, claim, [&](LaneMask winners) {
     // A winner has the first turn. The syncs after the turns extend its acquire and its release to
     // its peers.
     if (wholeWarp) {
-      runAllPlaces(place, section);
+      detail::runAllPlaces(place, section);
     } else {
-      runByPlace((winners & peers) != 0 ? place : -1, section, group.members());
+      detail::runByPlace((winners & peers) != 0 ? place : -1, section, group.members());
     }
   });
 }

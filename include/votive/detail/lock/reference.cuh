@@ -25,21 +25,22 @@ class Reference {
  public:
   using value_type = T;
 
-  VOTIVE_DEVICE T load() const { return bitCast<T>(cell_.load()); }
-  VOTIVE_DEVICE void store(T value) const { cell_.store(bitCast<Raw>(value)); }
+  VOTIVE_DEVICE T load() const { return detail::bitCast<T>(cell_.load()); }
+  VOTIVE_DEVICE void store(T value) const { cell_.store(detail::bitCast<Raw>(value)); }
 
   /// Stores `value`, and returns what it replaced.
   VOTIVE_DEVICE T exchange(T value) const {
-    return bitCast<T>(cell_.exchange(bitCast<Raw>(value)));
+    return detail::bitCast<T>(cell_.exchange(detail::bitCast<Raw>(value)));
   }
 
   /// Stores `desired` if the object has the very bits of `expected`, padding included. Otherwise
   /// copies all of its bits to `expected` and returns false. It never fails without that reason.
   VOTIVE_DEVICE bool compareExchange(T& expected, T desired) const {
-    const auto wanted = bitCast<Raw>(expected);
-    const Raw found = cell_.compareAndSwap(wanted, bitCast<Raw>(desired));
-    if (sameBits(found, wanted)) return true;
-    memcpy(static_cast<void*>(__builtin_addressof(expected)), &found, sizeof(T));
+    const auto wanted = detail::bitCast<Raw>(expected);
+    const Raw found = cell_.compareAndSwap(wanted, detail::bitCast<Raw>(desired));
+    if (detail::sameBits(found, wanted)) return true;
+    ::memcpy(static_cast<void*>(__builtin_addressof(expected)), __builtin_addressof(found),
+             sizeof(T));
     return false;
   }
 
@@ -51,8 +52,8 @@ class Reference {
   VOTIVE_DEVICE T fetchUpdate(Step step) const {
     static_assert(stl::is_convertible_v<decltype(step(stl::declval<T>())), T>,
                   "A step takes the old value and returns the new value.");
-    return bitCast<T>(cell_.modify([&](Raw& raw) {
-      raw = bitCast<Raw>(static_cast<T>(step(bitCast<T>(raw))));
+    return detail::bitCast<T>(cell_.modify([&](Raw& raw) {
+      raw = detail::bitCast<Raw>(static_cast<T>(step(detail::bitCast<T>(raw))));
       return true;
     }));
   }
@@ -99,9 +100,9 @@ class Reference {
  private:
   template <class Wins>
   VOTIVE_DEVICE T replaceIf(const T& value, Wins wins) const {
-    return bitCast<T>(cell_.modify([&](Raw& raw) {
-      if (!wins(value, bitCast<T>(raw))) return false;
-      raw = bitCast<Raw>(value);
+    return detail::bitCast<T>(cell_.modify([&](Raw& raw) {
+      if (!wins(value, detail::bitCast<T>(raw))) return false;
+      raw = detail::bitCast<Raw>(value);
       return true;
     }));
   }

@@ -66,11 +66,11 @@ class Buffer {
     if (startsAsZeroBytes<T>()) {
       allocation_->zero(call, bytes());
     } else if (place().kind != MemoryKind::device) {
-      valueInitialise<T>(place().address, size_);
+      detail::valueInitialise<T>(place().address, size_);
     } else {
       const Buffer staged(call, Placement{CudaHostDeviceType::HOST}, size_);
-      valueInitialise<T>(staged.data_, size_);
-      copyNow(call, place(), staged.place(), bytes());
+      detail::valueInitialise<T>(staged.data_, size_);
+      detail::copyNow(call, place(), staged.place(), bytes());
     }
   }
 

@@ -21,7 +21,8 @@ std::false_type isSmartArray(const void*);
 
 /// Classes that derive from one count too.
 template <class Container>
-inline constexpr bool kIsSmartArray = decltype(isSmartArray(std::declval<Container*>()))::value;
+inline constexpr bool kIsSmartArray =
+    decltype(detail::isSmartArray(std::declval<Container*>()))::value;
 
 /// Only a SmartArray or a Thrust vector says where its elements lie.
 template <class Container>

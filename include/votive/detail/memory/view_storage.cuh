@@ -70,7 +70,7 @@ class ViewStorage {
     const bool needsIdle =
         first.managed &&
         !propertiesOf(kArrayView, currentDevice(kArrayView)).concurrentManagedAccess;
-    void* const inPlace = addressInPlace(data, first, bytes, access);
+    void* const inPlace = detail::addressInPlace(data, first, bytes, access);
     if (inPlace != nullptr) return {data, inPlace, bytes, true, true, true, needsIdle};
     device_ = {kArrayView, {CudaHostDeviceType::DEVICE}, count};
     return {data, device_.data(), bytes, false, true, false, needsIdle};

@@ -64,10 +64,11 @@ class PatternRound {
     const LaunchConfig config{minOf(ceilDiv(touched, 256), kSimulated ? 1 : 1 << 20), 256};
     for (int pass = 0; pass < pattern_.devicePasses; ++pass) {
       if (pattern_.host == AccessType::write) {
-        launch(config, findWord<Word>, view.deviceRead(), pattern_.stride, touched, Word{0},
-               found_.data());
+        votive::launch(config, findWord<Word>, view.deviceRead(), pattern_.stride, touched, Word{0},
+                       found_.data());
       } else {
-        launch(config, incrementWords<Word>, view.deviceReadWrite(), pattern_.stride, touched);
+        votive::launch(config, incrementWords<Word>, view.deviceReadWrite(), pattern_.stride,
+                       touched);
       }
     }
 

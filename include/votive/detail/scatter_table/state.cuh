@@ -35,8 +35,10 @@ VOTIVE_DEVICE void forEachState(Word* state, std::size_t key, Visit visit) {
   state += key * detail::stateWordsOf(Runs{});
   detail::forEachRunOf<Runs>([&](auto run) {
     VOTIVE_UNROLL(1)
-    for (std::size_t i = 0; i < decltype(run)::kCount; ++i, state += stateWordsOf<decltype(run)>())
+    for (std::size_t i = 0; i < decltype(run)::kCount; ++i) {
       visit(run, i, state);
+      state += stateWordsOf<decltype(run)>();
+    }
   });
 }
 
@@ -63,7 +65,7 @@ __global__ void __launch_bounds__(kTotalsThreads)
                              << (bit * kSpecialCountBits);
         }
       } else if constexpr (AnyRun::kFixed) {
-        if (!inFixedRange(total.word()) || table.store().status()->outOfRange != 0)
+        if (!detail::inFixedRange(total.word()) || table.store().status()->outOfRange != 0)
           failOutOfFixedRange(key);
         words[0] = total.low();
         words[1] = total.high();

@@ -79,9 +79,9 @@ __global__ void __launch_bounds__(kTotalsThreads)
 template <class T, class Op>
 void launchTotals(const ReplicatedTable<T, Op>& table, Destination<T> out, std::size_t first,
                   Totals mode, unsigned* failed, cudaStream_t stream) {
-  const unsigned readers = readersFor(table.map());
-  votive::launch(threadsOver(table.map().keys() * readers, stream), readTotals<T, Op>, table,
-                 readers, out, first, mode, failed);
+  const unsigned readers = detail::readersFor(table.map());
+  votive::launch(detail::threadsOver(table.map().keys() * readers, stream), readTotals<T, Op>,
+                 table, readers, out, first, mode, failed);
 }
 
 /// For a table with a FixedSum: waits for the stream, and throws if combining with `out` would

@@ -43,7 +43,7 @@ void checkStencil(PitchedSpan<Out, Rank> out, cudaStream_t stream, const Fields&
   const Offset ghosts =
       std::is_same_v<Border, border::Ghost> ? Offset{R::kX, R::kY, R::kZ} : Offset{};
 
-  const GridOperand written = gridOperandOf("out", out);
+  const GridOperand written = detail::gridOperandOf("out", out);
   checkExtents(kStencil, written, written);
   if (!out.empty()) checkUsable(kStencil, written, stream);
 
@@ -51,8 +51,8 @@ void checkStencil(PitchedSpan<Out, Rank> out, cudaStream_t stream, const Fields&
   const auto name = [&] {
     return sizeof...(Fields) == 1 ? "in" : "input " + std::to_string(++number);
   };
-  (checkStencilInput(gridOperandOf(name(), fields.view), Fields::kCentre,
-                     Fields::kCentre ? Offset{} : ghosts, written, stream),
+  (detail::checkStencilInput(detail::gridOperandOf(name(), fields.view), Fields::kCentre,
+                             Fields::kCentre ? Offset{} : ghosts, written, stream),
    ...);
 }
 
@@ -61,8 +61,8 @@ std::size_t checkedSharedBytes(bool staged) {
   const std::size_t bytes = Plan::kStagingOffset + (staged ? Plan::Staging::kBytes : 0);
   if (bytes > mostSharedBytes(kStencil)) {
     using Tile = typename Plan::Tile;
-    throw Error(kStencil, "a tile of " + describe({Tile::kX, Tile::kY, Tile::kZ}) + " needs " +
-                              std::to_string(bytes) +
+    throw Error(kStencil, "a tile of " + detail::describe({Tile::kX, Tile::kY, Tile::kZ}) +
+                              " needs " + std::to_string(bytes) +
                               " bytes of shared memory with its halo, and a block has at most " +
                               std::to_string(mostSharedBytes(kStencil)) +
                               ". Take a smaller radius or tile");
@@ -88,14 +88,14 @@ void launchStencil(PitchedSpan<typename Plan::Out, Plan::kRank> out, const Borde
   }
 
   constexpr unsigned kMostBlocks = 65535;  // of one launch, along y and z
-  const std::size_t down = ceilDiv(out.height(), Tile::kY);
-  const std::size_t deep = ceilDiv(out.depth(), Tile::kZ);
+  const std::size_t down = detail::ceilDiv(out.height(), Tile::kY);
+  const std::size_t deep = detail::ceilDiv(out.depth(), Tile::kZ);
   for (unsigned z = 0; z < deep; z += kMostBlocks) {
     for (unsigned y = 0; y < down; y += kMostBlocks) {
-      const LaunchShape grid(ceilDiv(out.width(), Tile::kX), minOf(down - y, kMostBlocks),
+      const LaunchShape grid(detail::ceilDiv(out.width(), Tile::kX), minOf(down - y, kMostBlocks),
                              minOf(deep - z, kMostBlocks));
-      launch({grid, kStencilThreads, bytes, stream}, kernel, inner, Output{out, {0, y, z}, staged},
-             border, functor, fields...);
+      votive::launch({grid, kStencilThreads, bytes, stream}, kernel, inner,
+                     Output{out, {0, y, z}, staged}, border, functor, fields...);
     }
   }
 }

@@ -44,7 +44,7 @@ std::tuple<Fields...> fieldsOf(const Inputs<Fields...>& several) {
 
 template <class View>
 auto fieldsOf(const View& one) {
-  return std::make_tuple(fieldOf(one));
+  return std::make_tuple(detail::fieldOf(one));
 }
 
 /// The neighbourhood of one cell in one input.
@@ -59,7 +59,7 @@ class Window {
   /// The cell at one offset for each dimension, none beyond the radius.
   template <class... Integers>
   VOTIVE_DEVICE value_type operator()(Integers... offsets) const {
-    const Offset by = offsetOf<Layout::kRank>(offsets...);
+    const Offset by = detail::offsetOf<Layout::kRank>(offsets...);
     expectInReach("dx", by.x, Layout::R::kX);
     expectInReach("dy", by.y, Layout::R::kY);
     expectInReach("dz", by.z, Layout::R::kZ);

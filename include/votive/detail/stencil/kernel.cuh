@@ -30,7 +30,7 @@ VOTIVE_DEVICE void storeInWords(void* global, Bits<Bytes, Alignment> bits) {
     Word words[Bytes / Alignment];
   };
   auto* to = static_cast<Word*>(global);
-  for (const Word& word : bitCast<Parts>(bits).words)
+  for (const Word& word : detail::bitCast<Parts>(bits).words)
     scoped::storeWeak(to++, word, scoped::inGlobal);
 }
 
@@ -48,9 +48,10 @@ VOTIVE_DEVICE void computeTile(const StencilOutput<Plan>& out, Point<Plan::kRank
   constexpr int kRows = Patch::kY * Patch::kZ;
 
   const auto extents = out.view.extents();
-  const Offset end{static_cast<int>(minOf(extents.x - origin.x, Tile::kX)),
-                   Plan::kRank < 2 ? 1 : static_cast<int>(minOf(extents.y - origin.y, Tile::kY)),
-                   Plan::kRank < 3 ? 1 : static_cast<int>(minOf(extents.z - origin.z, Tile::kZ))};
+  const Offset end{
+      static_cast<int>(detail::minOf(extents.x - origin.x, Tile::kX)),
+      Plan::kRank < 2 ? 1 : static_cast<int>(detail::minOf(extents.y - origin.y, Tile::kY)),
+      Plan::kRank < 3 ? 1 : static_cast<int>(detail::minOf(extents.z - origin.z, Tile::kZ))};
   const auto inGrid = [&](Offset at) {
     return out.view.address(origin.of(origin.x + at.x, origin.y + at.y, origin.z + at.z));
   };
@@ -73,15 +74,15 @@ VOTIVE_DEVICE void computeTile(const StencilOutput<Plan>& out, Point<Plan::kRank
       VOTIVE_UNROLL(kRows * Patch::kX)
       for (int cell = 0; cell < kRows * Patch::kX; ++cell) {
         rows[cell / Patch::kX].cells[cell % Patch::kX] =
-            bitCast<BitsOf<Out>>(compute(cellOf(cell / Patch::kX, cell % Patch::kX)));
+            detail::bitCast<BitsOf<Out>>(compute(cellOf(cell / Patch::kX, cell % Patch::kX)));
       }
       VOTIVE_UNROLL(kRows)
       for (int row = 0; row < kRows; ++row) {
         if (out.staged) {
           *reinterpret_cast<Row*>(Plan::Staging::cell(staging, cellOf(row, 0))) =
-              bitCast<Row>(rows[row]);
+              detail::bitCast<Row>(rows[row]);
         } else {
-          storeInWords(inGrid(cellOf(row, 0)), bitCast<Row>(rows[row]));
+          detail::storeInWords(inGrid(cellOf(row, 0)), detail::bitCast<Row>(rows[row]));
         }
       }
     } else if (inside(first)) {
@@ -89,7 +90,8 @@ VOTIVE_DEVICE void computeTile(const StencilOutput<Plan>& out, Point<Plan::kRank
       for (int cell = 0; cell < kRows * Patch::kX; ++cell) {
         const Offset at = cellOf(cell / Patch::kX, cell % Patch::kX);
         if (inside(at))
-          overwrite(*(out.staged ? Plan::Staging::cell(staging, at) : inGrid(at)), compute(at));
+          detail::overwrite(*(out.staged ? Plan::Staging::cell(staging, at) : inGrid(at)),
+                            compute(at));
       }
     }
   }
@@ -126,21 +128,22 @@ VOTIVE_DEVICE void runStencil(const InnerTiles<Plan, Fields...>& inner,
   if (inner.has(tile)) {
     inner.load(tile, shared);
   } else {
-    (startWindow<typename Plan::template LayoutOf<Fields>>(shared + Plan::offsetOf(Index), fields,
-                                                           origin, border),
+    (detail::startWindow<typename Plan::template LayoutOf<Fields>>(shared + Plan::offsetOf(Index),
+                                                                   fields, origin, border),
      ...);
     commitCopies();
     awaitCopies<0>();
     syncBlock();
   }
 
-  computeTile(out, origin, staging, [&](Offset at) {
+  detail::computeTile(out, origin, staging, [&](Offset at) {
     return static_cast<typename Plan::Out>(functor(Window<typename Plan::template LayoutOf<Fields>>(
         shared + Plan::offsetOf(Index), origin, at)...));
   });
   if (out.staged) {
     syncBlock();
-    storeTile<typename Plan::Staging>(staging, out.view, origin, {threadIdx.x, kStencilThreads});
+    detail::storeTile<typename Plan::Staging>(staging, out.view, origin,
+                                              {threadIdx.x, kStencilThreads});
   }
 }
 
@@ -148,7 +151,7 @@ template <class Plan, class Border, class Functor, class... Fields>
 __global__ void __launch_bounds__(kStencilThreads)
     stencilKernel(const VOTIVE_DETAIL_GRID_CONSTANT InnerTiles<Plan, Fields...> inner,
                   StencilOutput<Plan> out, Border border, Functor functor, Fields... fields) {
-  runStencil(inner, out, border, functor, std::index_sequence_for<Fields...>{}, fields...);
+  detail::runStencil(inner, out, border, functor, std::index_sequence_for<Fields...>{}, fields...);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

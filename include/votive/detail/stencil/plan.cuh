@@ -91,7 +91,8 @@ struct StencilPlan {
   VOTIVE_HOST_DEVICE static constexpr std::size_t offsetOf(std::size_t index) {
     std::size_t before = 0;
     std::size_t offset = 0;
-    ((offset += before++ < index ? roundUp(LayoutOf<Fields>::kBytes, kBoxAlignment) : 0), ...);
+    ((offset += before++ < index ? detail::roundUp(LayoutOf<Fields>::kBytes, kBoxAlignment) : 0),
+     ...);
     return offset;
   }
 

@@ -26,8 +26,8 @@ VOTIVE_HOST_DEVICE constexpr bool checkGoalAxis(std::size_t grid, std::size_t re
 template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkGoalFields(const PlanGoal& g, Require& require) {
   const std::size_t mostThreads = minOf(g.device.threadsPerBlock, kMaxBlockThreads);
-  return checkElement(g.elementBytes, require) &&
-         (g.wordBytes == 0 || checkWord(g.wordBytes, require)) &&
+  return detail::checkElement(g.elementBytes, require) &&
+         (g.wordBytes == 0 || detail::checkWord(g.wordBytes, require)) &&
          require(g.widenBytes == 0 || kRowAlignment % g.widenBytes == 0,
                  "a halo widens to a power of two up to 256 bytes", {"widenBytes", g.widenBytes},
                  {"most", kRowAlignment}) &&
@@ -36,20 +36,20 @@ VOTIVE_HOST_DEVICE constexpr bool checkGoalFields(const PlanGoal& g, Require& re
                  {"sidesPerDoubling", g.sidesPerDoubling}, {"most", 16}) &&
          require(g.threads <= mostThreads, "a block has more threads than the device allows",
                  {"threads", g.threads}, {"most", mostThreads}) &&
-         checkGoalAxis(g.grid.x, maxOf(g.before.x, g.after.x), g.tileMultiple.x, require) &&
-         checkGoalAxis(g.grid.y, maxOf(g.before.y, g.after.y), g.tileMultiple.y, require) &&
-         checkGoalAxis(g.grid.z, maxOf(g.before.z, g.after.z), g.tileMultiple.z, require) &&
+         detail::checkGoalAxis(g.grid.x, maxOf(g.before.x, g.after.x), g.tileMultiple.x, require) &&
+         detail::checkGoalAxis(g.grid.y, maxOf(g.before.y, g.after.y), g.tileMultiple.y, require) &&
+         detail::checkGoalAxis(g.grid.z, maxOf(g.before.z, g.after.z), g.tileMultiple.z, require) &&
          require(g.grid.count() <= kMaxPlannedCells, "the grid has too many cells to plan for",
                  {"cells", g.grid.count()}, {"most", kMaxPlannedCells});
 }
 
 template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkGoal(const PlanGoal& goal, Require&& require) {
-  if (!checkGoalFields(goal, require)) return false;
+  if (!detail::checkGoalFields(goal, require)) return false;
   bool fits = false;
   std::size_t bytes = kMaxSize;
   std::size_t threads = kMaxSize;
-  forEachFamily(goal, [&](const PlanFamily& family) {
+  detail::forEachFamily(goal, [&](const PlanFamily& family) {
     const std::size_t smallest = family.windowBytes(family.smallestTile());
     fits = fits || family.blocksThatFit(smallest) != 0;
     bytes = minOf(bytes, smallest);

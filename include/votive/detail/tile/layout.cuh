@@ -17,8 +17,9 @@ inline constexpr std::size_t kVectorCells = kVectorBytes / commonPower(sizeof(T)
 template <class T, int Rank, class Halo>
 VOTIVE_HOST_DEVICE constexpr Cells windowOf(Cells tile) {
   using R = Reach<Rank, Halo>;
-  return {roundUp(R::kX, kVectorCells<T>) + roundUp(tile.x + R::kX, kVectorCells<T>),
-          tile.y + (2 * R::kY), tile.z + (2 * R::kZ)};
+  return {
+      detail::roundUp(R::kX, kVectorCells<T>) + detail::roundUp(tile.x + R::kX, kVectorCells<T>),
+      tile.y + (2 * R::kY), tile.z + (2 * R::kZ)};
 }
 
 template <class T, int GridRank, class Halo, class Shape>
@@ -34,11 +35,11 @@ struct TileLayout {
   using R = Reach<GridRank, Halo>;
 
   static constexpr int kRank = GridRank;
-  static constexpr Cells kWindow = windowOf<T, kRank, Halo>({Tile::kX, Tile::kY, Tile::kZ});
+  static constexpr Cells kWindow = detail::windowOf<T, kRank, Halo>({Tile::kX, Tile::kY, Tile::kZ});
   static constexpr std::size_t kBytes = cappedProduct(kWindow.count(), sizeof(T));
 
   static constexpr int kCellBytes = sizeof(T);
-  static constexpr int kLead = static_cast<int>(roundUp(R::kX, kVectorCells<T>));
+  static constexpr int kLead = static_cast<int>(detail::roundUp(R::kX, kVectorCells<T>));
   static constexpr int kColumns = static_cast<int>(kWindow.x);
   static constexpr int kRowBytes = static_cast<int>(kWindow.x * sizeof(T));
   static constexpr int kRowsInPlane = static_cast<int>(kWindow.y);

@@ -16,7 +16,7 @@ template <class T, int Rank, class Radius>
 VOTIVE_HOST_DEVICE constexpr Cells plannedTile(std::size_t room, std::size_t threads,
                                                Cells multiple) {
   using R = Reach<Rank, Radius>;
-  PlanGoal goal = stencilGoal(Rank, sizeof(T), {R::kX, R::kY, R::kZ}, threads, multiple);
+  PlanGoal goal = votive::stencilGoal(Rank, sizeof(T), {R::kX, R::kY, R::kZ}, threads, multiple);
   goal.device.sharedBytesPerBlock = room;
   return faultOf(goal) ? multiple : bestPlan(goal).tile;
 }
@@ -29,7 +29,8 @@ struct ShapeOfLoader {
 /// Leaves room for a second buffer in the 48 KiB that `__shared__` variables can have.
 template <class T, int Rank, class Radius>
 struct ShapeOfLoader<T, Rank, Radius, PlannedShape> {
-  static constexpr Cells kTile = plannedTile<T, Rank, Radius>(24 << 10, 256, {kVectorCells<T>});
+  static constexpr Cells kTile =
+      detail::plannedTile<T, Rank, Radius>(24 << 10, 256, {kVectorCells<T>});
   using Type =
       TileShape<static_cast<int>(kTile.x), static_cast<int>(kTile.y), static_cast<int>(kTile.z)>;
 };

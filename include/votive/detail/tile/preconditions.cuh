@@ -53,7 +53,7 @@ template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkAddresses(Span<const std::size_t> addresses,
                                                  std::size_t wordBytes, Require&& require) {
   if (!detail::checkSpan(addresses, require)) return false;
-  bool good = checkWord(wordBytes, require);
+  bool good = detail::checkWord(wordBytes, require);
   for (const std::size_t address : addresses) {
     good = good && require(address == kIdleLane || address % wordBytes == 0,
                            "an address must be a multiple of the word", {"address", address},

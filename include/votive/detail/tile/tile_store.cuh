@@ -31,7 +31,7 @@ VOTIVE_DEVICE void storeTileBy(char* window, PitchedSpan<T, Layout::kRank> view,
                                Point<Layout::kRank> origin, BlockGroup block) {
   using Tile = typename Layout::Tile;
   constexpr int kInRow =
-      static_cast<int>(ceilDiv((Tile::kX * sizeof(T)) + (Skewed ? 3 : 0), kVectorBytes));
+      static_cast<int>(detail::ceilDiv((Tile::kX * sizeof(T)) + (Skewed ? 3 : 0), kVectorBytes));
 
   const auto extents = view.extents();
   const Interval xs = Interval{0, Tile::kX}.within(-origin.x, extents.x - origin.x);
@@ -63,9 +63,9 @@ template <class Layout, class T = typename Layout::Cell>
 VOTIVE_DEVICE void storeTile(char* window, PitchedSpan<T, Layout::kRank> view,
                              Point<Layout::kRank> origin, BlockGroup block) {
   if (Layout::rowsAlignTo(kVectorBytes, view, origin.x)) {
-    storeTileBy<Layout, kVectorBytes, false>(window, view, origin, block);
+    detail::storeTileBy<Layout, kVectorBytes, false>(window, view, origin, block);
   } else if constexpr (alignof(T) < kVectorBytes) {
-    storeTileBy<Layout, kNarrowWord<T>, (alignof(T) < 4)>(window, view, origin, block);
+    detail::storeTileBy<Layout, kNarrowWord<T>, (alignof(T) < 4)>(window, view, origin, block);
   }
 }
 

@@ -75,17 +75,18 @@ VOTIVE_HOST_DEVICE constexpr bool checkAlignment(const Tiling& t, Require& requi
 template <class Require>
 VOTIVE_HOST_DEVICE constexpr bool checkTiling(const Tiling& t, Require&& require) {
   const std::size_t row = maxOf(t.grid.x, t.window.x) * t.elementBytes;
-  return checkWord(t.wordBytes, require) && checkElement(t.elementBytes, require) &&
-         checkAxis(t.grid.x, t.window.x, t.stride.x, require) &&
-         checkAxis(t.grid.y, t.window.y, t.stride.y, require) &&
-         checkAxis(t.grid.z, t.window.z, t.stride.z, require) && checkSizes(t, require) &&
+  return detail::checkWord(t.wordBytes, require) && detail::checkElement(t.elementBytes, require) &&
+         detail::checkAxis(t.grid.x, t.window.x, t.stride.x, require) &&
+         detail::checkAxis(t.grid.y, t.window.y, t.stride.y, require) &&
+         detail::checkAxis(t.grid.z, t.window.z, t.stride.z, require) &&
+         detail::checkSizes(t, require) &&
          require(t.pitch() >= row, "the pitch is shorter than a row", {"pitchBytes", t.pitchBytes},
                  {"row bytes", row}) &&
          require(t.sharedPitch() >= t.window.x * t.elementBytes,
                  "the shared pitch is shorter than a row of the window",
                  {"sharedPitchBytes", t.sharedPitchBytes},
                  {"row bytes", t.window.x * t.elementBytes}) &&
-         checkAlignment(t, require) &&
+         detail::checkAlignment(t, require) &&
          require(t.blockThreads() <= kMaxBlockThreads,
                  "a block has too many threads: ask for fewer, and each loads several words",
                  {"threads", t.blockThreads()}, {"most", kMaxBlockThreads});

@@ -173,10 +173,10 @@ class WindowLoad {
     Place from = placeOf(at);
     if (!findRow(from)) return;
     if (findIndex(from.x, view_.width())) {
-      copyAsync<kUnit>(reinterpret_cast<char*>(cell) + (byte % kCell),
-                       bytesAt(from) + (byte % kCell));
+      detail::copyAsync<kUnit>(reinterpret_cast<char*>(cell) + (byte % kCell),
+                               bytesAt(from) + (byte % kCell));
     } else if constexpr (kConstant) {
-      if (byte % kCell == 0) overwrite(*cell, static_cast<T>(border_.value));
+      if (byte % kCell == 0) detail::overwrite(*cell, static_cast<T>(border_.value));
     }
   }
 
@@ -192,7 +192,7 @@ class WindowLoad {
       VOTIVE_UNROLL(1)
       for (int x = xs.begin + static_cast<int>(slot % kWarpLanes); x < xs.end;
            x += int{kWarpLanes}) {
-        overwrite(*Layout::cell(window_, {x, row.y, row.z}), static_cast<T>(border_.value));
+        detail::overwrite(*Layout::cell(window_, {x, row.y, row.z}), static_cast<T>(border_.value));
       }
     }
   }

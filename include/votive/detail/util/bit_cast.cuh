@@ -46,12 +46,13 @@ VOTIVE_HOST_DEVICE bool sameBits(const Bits<Bytes, Alignment>& a, const Bits<Byt
 template <class To, class From>
 VOTIVE_HOST_DEVICE To bitCast(const From& from) {
   Bits<maxOf(sizeof(To), sizeof(From))> padded{};
-  memcpy(&padded, __builtin_addressof(from), sizeof(From));
+  ::memcpy(__builtin_addressof(padded), __builtin_addressof(from), sizeof(From));
   union Result {
     char none;
     To value;
   } result{};
-  memcpy(static_cast<void*>(&result), &padded, sizeof(To));
+  ::memcpy(static_cast<void*>(__builtin_addressof(result)), __builtin_addressof(padded),
+           sizeof(To));
   return result.value;
 }
 

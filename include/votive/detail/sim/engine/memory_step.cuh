@@ -73,13 +73,13 @@ class MemoryStep {
 
   T read() {
     if (!weak_) block_->races().read(thread_, address_);
-    if (!thread_.racesOnPurpose) showAccess(address_, false, weak_);
+    if (!thread_.racesOnPurpose) simulator::showAccess(address_, false, weak_);
     return *address_;
   }
 
   void write(const T& value) {
     *const_cast<T*>(address_) = value;
-    if (!thread_.racesOnPurpose) showAccess(address_, true, weak_);
+    if (!thread_.racesOnPurpose) simulator::showAccess(address_, true, weak_);
     block_->races().wrote(thread_, address_);
   }
 
@@ -92,7 +92,7 @@ class MemoryStep {
   /// The access changed nothing. It repeats the one before if address and `value` are the same.
   void polled(const T& value) {
     std::uint64_t identity = 0;
-    for (const auto unit : bitCast<Bits<sizeof(T)>>(value).units) {
+    for (const auto unit : detail::bitCast<Bits<sizeof(T)>>(value).units) {
       identity = (identity + unit) * 0x9e3779b97f4a7c15U;
     }
     thread_.polled = true;
@@ -111,7 +111,7 @@ class MemoryStep {
 
 template <class T>
 bool identical(const T& a, const T& b) {
-  return sameBits(bitCast<BitsOf<T>>(a), bitCast<BitsOf<T>>(b));
+  return detail::sameBits(detail::bitCast<BitsOf<T>>(a), detail::bitCast<BitsOf<T>>(b));
 }
 
 template <class T>
@@ -135,7 +135,7 @@ T readModifyWrite(const Call& call, T* address, T operand, Op op) {
   const T old = step.read();
   const T result = op(old, operand);
   step.write(result);
-  if (identical(result, old)) {
+  if (simulator::identical(result, old)) {
     step.polled(operand);
   } else {
     step.changed();
@@ -145,8 +145,10 @@ T readModifyWrite(const Call& call, T* address, T operand, Op op) {
 
 template <class T>
 T compareAndSwap(Call call, T* address, T expected, T desired) {
-  const auto swap = [=](T old, T value) { return identical(old, expected) ? value : old; };
-  return readModifyWrite(call, address, desired, swap);
+  const auto swap = [=](T old, T value) {
+    return simulator::identical(old, expected) ? value : old;
+  };
+  return simulator::readModifyWrite(call, address, desired, swap);
 }
 
 }  // namespace detail::simulator

@@ -21,12 +21,12 @@ T rounded(T x) {
 /// fmin and fmax, except that those may return either zero.
 template <class T>
 T least(T a, T b) {
-  return a == b && signbit(a) != signbit(b) ? -T{0} : fmin(a, b);
+  return a == b && ::signbit(a) != ::signbit(b) ? -T{0} : ::fmin(a, b);
 }
 
 template <class T>
 T greatest(T a, T b) {
-  return -least(-a, -b);
+  return -simulator::least(-a, -b);
 }
 
 /// sin(pi x), exact at the multiples of a half.
@@ -61,7 +61,7 @@ VOTIVE_DETAIL_EXTREMES(double, double, float)
   }                                                                      \
   template <class T, class = std::enable_if_t<std::is_same_v<T, float>>> \
   float name(T x) {                                                      \
-    return name##f(x);                                                   \
+    return ::name##f(x);                                                 \
   }
 
 VOTIVE_DETAIL_FUNCTION(rsqrt, 1 / sqrt(x))

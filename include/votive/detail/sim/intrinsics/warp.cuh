@@ -40,9 +40,9 @@ template <class T>
 Match match(const Call& call, unsigned mask, T value) {
   const auto answer = [](const Meeting& meeting, unsigned self) {
     const auto same = [&](std::uint64_t other) { return other == meeting.values[self]; };
-    return bitCast<std::uint64_t>(Match{lanesWhere(meeting, same), meeting.lanes});
+    return bitCast<std::uint64_t>(Match{simulator::lanesWhere(meeting, same), meeting.lanes});
   };
-  const WarpRequest request{mask, bitCast<std::uint64_t>(value), currentLane(), answer};
+  const WarpRequest request{mask, detail::bitCast<std::uint64_t>(value), currentLane(), answer};
   return bitCast<Match>(Block::Uninterrupted()->meet(call, request));
 }
 
@@ -62,7 +62,7 @@ VOTIVE_DETAIL_STEP T shuffle(const Call& call, unsigned mask, T value, int width
   const auto inSegment = static_cast<unsigned>(width - 1);
   const unsigned source = pick(lane, lane & ~inSegment, lane | inSegment);
   const auto answer = [](const Meeting& meeting, unsigned from) { return meeting.values[from]; };
-  const WarpRequest request{mask, bitCast<std::uint64_t>(value), source, answer};
+  const WarpRequest request{mask, detail::bitCast<std::uint64_t>(value), source, answer};
   return bitCast<T>(Block::Uninterrupted()->meet(call, request));
 }
 
@@ -73,9 +73,9 @@ T reduce(const Call& call, unsigned mask, T value) {
     for (unsigned lane = 0; lane < warpSize; ++lane) {
       if (lane != self && meeting.has(lane)) total = Op{}(total, bitCast<T>(meeting.values[lane]));
     }
-    return bitCast<std::uint64_t>(total);
+    return detail::bitCast<std::uint64_t>(total);
   };
-  const WarpRequest request{mask, bitCast<std::uint64_t>(value), currentLane(), answer};
+  const WarpRequest request{mask, detail::bitCast<std::uint64_t>(value), currentLane(), answer};
   return bitCast<T>(Block::Uninterrupted()->meet(call, request));
 }
 

@@ -166,9 +166,9 @@ void startKernel(dim3 grid, dim3 block, const LaunchConfig& config, void (*kerne
                  Parameters&... arguments) {
   const auto* code = reinterpret_cast<const void*>(kernel);
   const std::size_t shared = config.sharedBytes;
-  if (runAtOnce({grid, block, shared, code, [&] { kernel(arguments...); }}, config)) return;
+  if (detail::runAtOnce({grid, block, shared, code, [&] { kernel(arguments...); }}, config)) return;
   const auto later = [&](SavedArgument<Parameters>... saved) {
-    runLater({grid, block, shared, code, [=] { kernel(saved.get()...); }}, config.stream);
+    detail::runLater({grid, block, shared, code, [=] { kernel(saved.get()...); }}, config.stream);
   };
   later(SavedArgument<Parameters>(arguments)...);
 }

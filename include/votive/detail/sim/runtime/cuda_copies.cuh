@@ -31,11 +31,11 @@ struct Rows {
   bool onDevice;        ///< as the caller says
   bool symbol = false;  ///< a __device__ or __constant__ variable, which is not in the heap
 
-  bool pageable() const { return !symbol && isPageable(first); }
+  bool pageable() const { return !symbol && simulator::isPageable(first); }
 
   void check(const char* call, std::size_t width, std::size_t height) const {
     if (!symbol && (onDevice || !pageable())) {
-      checkOnDevice(call, first, (pitch * (height - 1)) + width);
+      detail::checkOnDevice(call, first, (pitch * (height - 1)) + width);
     }
   }
 };
@@ -84,7 +84,8 @@ inline cudaError_t copyRows(RuntimeCall call, Rows<char> to, Rows<const char> fr
 template <class Byte, class T>
 Rows<Byte> within(RuntimeCall& call, const T& symbol, std::size_t bytes, std::size_t offset) {
   call.require(offset <= sizeof(T) && bytes <= sizeof(T) - offset);
-  auto* first = const_cast<char*>(reinterpret_cast<const volatile char*>(&symbol));
+  auto* first =
+      const_cast<char*>(reinterpret_cast<const volatile char*>(__builtin_addressof(symbol)));
   return {first + minOf(offset, sizeof(T)), bytes, true, true};
 }
 
@@ -119,20 +120,20 @@ template <class T>
 cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, std::size_t bytes,
                                std::size_t offset = 0,
                                cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  using namespace votive::detail::simulator;
-  RuntimeCall call(__func__);
-  const auto to = within<char>(call, symbol, bytes, offset);
-  return copyRows(call, to, source(from, bytes, kind), bytes, 1, nullptr);
+  using namespace votive::detail;
+  simulator::RuntimeCall call(__func__);
+  const auto to = simulator::within<char>(call, symbol, bytes, offset);
+  return simulator::copyRows(call, to, simulator::source(from, bytes, kind), bytes, 1, nullptr);
 }
 
 template <class T>
 cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, std::size_t bytes,
                                  std::size_t offset = 0,
                                  cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  using namespace votive::detail::simulator;
-  RuntimeCall call(__func__);
-  const auto from = within<const char>(call, symbol, bytes, offset);
-  return copyRows(call, target(to, bytes, kind), from, bytes, 1, nullptr);
+  using namespace votive::detail;
+  simulator::RuntimeCall call(__func__);
+  const auto from = simulator::within<const char>(call, symbol, bytes, offset);
+  return simulator::copyRows(call, simulator::target(to, bytes, kind), from, bytes, 1, nullptr);
 }
 
 inline cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes,

@@ -54,14 +54,14 @@ VOTIVE_END_NAMESPACE
 template <class T>
 cudaError_t cudaMalloc(T** memory, std::size_t bytes) {
   using namespace votive::detail;
-  return allocate(simulator::RuntimeCall(__func__), memory, bytes, MemoryKind::device);
+  return simulator::allocate(simulator::RuntimeCall(__func__), memory, bytes, MemoryKind::device);
 }
 
 template <class T>
 cudaError_t cudaMallocAsync(T** memory, std::size_t bytes, cudaStream_t stream) {
   using namespace votive::detail;
-  return allocate(simulator::RuntimeCall(__func__).needStream(stream), memory, bytes,
-                  MemoryKind::device);
+  return simulator::allocate(simulator::RuntimeCall(__func__).needStream(stream), memory, bytes,
+                             MemoryKind::device);
 }
 
 template <class T>
@@ -73,25 +73,25 @@ cudaError_t cudaMallocPitch(T** memory, std::size_t* pitch, std::size_t width, s
   call.require(pitch != nullptr)
       .require(padded >= width && height <= SIZE_MAX / maxOf(padded, 1), cudaErrorMemoryAllocation);
   if (call == cudaSuccess) *pitch = padded;
-  return allocate(call, memory, padded * height, MemoryKind::device);
+  return simulator::allocate(call, memory, padded * height, MemoryKind::device);
 }
 
 template <class T>
 cudaError_t cudaHostAlloc(T** memory, std::size_t bytes, unsigned /*flags*/) {
   using namespace votive::detail;
-  return allocate(simulator::RuntimeCall(__func__), memory, bytes, MemoryKind::pinned);
+  return simulator::allocate(simulator::RuntimeCall(__func__), memory, bytes, MemoryKind::pinned);
 }
 
 template <class T>
 cudaError_t cudaMallocHost(T** memory, std::size_t bytes, unsigned flags = cudaHostAllocDefault) {
-  return cudaHostAlloc(memory, bytes, flags);
+  return ::cudaHostAlloc(memory, bytes, flags);
 }
 
 template <class T>
 cudaError_t cudaMallocManaged(T** memory, std::size_t bytes,
                               unsigned /*flags*/ = cudaMemAttachGlobal) {
   using namespace votive::detail;
-  return allocate(simulator::RuntimeCall(__func__), memory, bytes, MemoryKind::pinned);
+  return simulator::allocate(simulator::RuntimeCall(__func__), memory, bytes, MemoryKind::pinned);
 }
 
 template <class T>
