@@ -19,6 +19,8 @@ set(anywhere_sources
   references_test.cu)
 votive_add_tests(anywhere_atomics LOCK_STEP SOURCES ${anywhere_sources})
 
+votive_add_tests(flush UNOPTIMISED SOURCES flush_test.cu DEFINITIONS VOTIVE_CHECKS)
+
 # The paths of the oldest chips, and the plain barriers of a build without checks.
 if(NOT VOTIVE_SANITIZE AND NOT VOTIVE_QUICK)
   set(oldest VOTIVE_SIM_ARCH=500 VOTIVE_CHECKS=0)

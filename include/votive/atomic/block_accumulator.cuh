@@ -4,6 +4,7 @@
 #include <votive/atomic/scatter_view.cuh>
 #include <votive/detail/accumulate/any_table.cuh>
 #include <votive/detail/accumulate/block_cache.cuh>
+#include <votive/detail/accumulate/flush_check.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -73,12 +74,17 @@ class BlockAccumulator {
   /// As the view's `add`, from any code, but the table may not show it until the flush.
   template <class Key>
   VOTIVE_DEVICE void add(Key key, const value_type& value) const {
+    [[maybe_unused]] const detail::NotWaiting adding{};
+    unflushed_.noteAdd();
     if (keys_.admits(key)) cache_.add(detail::indexOf(key), value);
   }
 
   /// Moves the totals to the table, and leaves the cache empty for more. Every thread of the block
-  /// calls. Passes two barriers.
-  VOTIVE_DEVICE void flush() const { cache_.flush(); }
+  /// calls. Passes two barriers. With VOTIVE_CHECKS, an add that no flush follows is reported.
+  VOTIVE_DEVICE void flush() const {
+    cache_.flush();
+    unflushed_.noteFlush();
+  }
 
  private:
   VOTIVE_DEVICE static void* fixed(TempStorage& storage) {
@@ -102,6 +108,7 @@ class BlockAccumulator {
 
   detail::KeyRange keys_;
   Cache cache_;
+  detail::FlushCheck<> unflushed_;
 };
 
 VOTIVE_END_NAMESPACE
