@@ -63,6 +63,7 @@ class Accumulator {
   /// warp that have equal keys may combine their values first, and touch the table once.
   template <class Key>
   VOTIVE_DEVICE void add(Key key, const value_type& value) const {
+    [[maybe_unused]] const detail::NotWaiting adding{};
     if (keys_.admits(key)) table_.add(detail::indexOf(key), value);
   }
 

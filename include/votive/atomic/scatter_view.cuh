@@ -59,6 +59,7 @@ class ScatterView {
   /// Merges `value` into the total of `key`, an integer or an enumeration. From any code.
   template <class Key>
   VOTIVE_DEVICE void add(Key key, const T& value) const {
+    [[maybe_unused]] const detail::NotWaiting adding{};
     if (keys_.admits(key)) table_.add(detail::indexOf(key), value);
   }
 

@@ -47,6 +47,7 @@ template <class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
     combineBins(ReduceByKeyParams<const BinKey*, const T*, T, Op> job, Bins<T> bins,
                 PrivatizedShape<T> shape, Bits<sizeof(T)>* continued) {
+  [[maybe_unused]] const NotWaiting adding{};
   PrivatizedTable<const BinKey*, const T*, T, Op> table(shape);
   const std::size_t elements = job.range.size;
   const Share share = Share::of(bins, blockIdx.x, gridDim.x);

@@ -25,6 +25,7 @@ struct Item {
 template <class Keys, class Values, class T, class Op>
 __global__ void __launch_bounds__(kCachedThreads, 1)
     addThroughCache(Keys keys, Values values, std::size_t count, Accumulator<T, Op> table) {
+  [[maybe_unused]] const NotWaiting adding{};
   using Cache = BlockAccumulator<T, Op, kCachedSlots>;
   __shared__ typename Cache::TempStorage storage;
   const Cache cache(storage, table);

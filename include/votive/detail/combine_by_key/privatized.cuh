@@ -15,6 +15,7 @@ template <class Keys, class Values, class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
     privatize(ReduceByKeyParams<Keys, Values, T, Op> job, PrivatizedShape<T> shape,
               Bits<sizeof(T)>* privateTables) {
+  [[maybe_unused]] const NotWaiting adding{};
   PrivatizedTable<Keys, Values, T, Op> table(shape);
   table.fill(job, blockIdx.x, gridDim.x);
   for (unsigned key = threadIdx.x; key < shape.keys; key += kTableThreads) {

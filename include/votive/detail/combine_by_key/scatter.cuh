@@ -80,6 +80,7 @@ class ItemAdder {
 template <class T, class Op, class Source, class Table>
 __global__ void __launch_bounds__(kDirectThreads)
     scatterDirectly(Source source, Table table, Pass pass) {
+  [[maybe_unused]] const NotWaiting adding{};
   ItemAdder<T, kInPasses<T, Op, Table>, Source> adder(source, pass);
   for (std::size_t item = (std::size_t{blockIdx.x} * kDirectThreads) + threadIdx.x;
        item < source.size(); item += std::size_t{gridDim.x} * kDirectThreads) {
@@ -152,6 +153,7 @@ VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass,
 template <class T, class Op, class Source, class Table>
 __global__ void __launch_bounds__(kScatterThreads, (CachedShape<T, Op, Source>::kResidentBlocks))
     scatterThroughCache(Source source, Table table, Pass pass, CacheShape shape) {
+  [[maybe_unused]] const NotWaiting adding{};
   if (shape.tagged) {
     detail::addTiles<T, Op, true>(source, table, pass, shape);
   } else {

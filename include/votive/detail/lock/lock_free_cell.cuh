@@ -57,6 +57,7 @@ class LockFreeCell {
   /// their changes with one compare-and-swap.
   template <class Change>
   VOTIVE_DEVICE Raw modify(Change change) const {
+    [[maybe_unused]] const NotWaiting updating{};
     struct Here {};
     const auto group = CoalescedGroup::gather<Here>();
     Raw before{};
