@@ -49,9 +49,9 @@ function(run_in_simulator compiler standard architecture)
   set_tests_properties(${name}.runs PROPERTIES FIXTURES_REQUIRED ${name})
 endfunction()
 
-# The PTX of stencil.cu, from the command in the further arguments, has `wanted` and not `unwanted`.
-function(expect_ptx name wanted unwanted)
-  add_test(NAME ${name} COMMAND ${ARGN} ${includes} ${PROJECT_SOURCE_DIR}/stencil.cu -o ${name}.ptx)
+# The PTX of `file`, from the command in the further arguments, has `wanted` and not `unwanted`.
+function(expect_ptx name file wanted unwanted)
+  add_test(NAME ${name} COMMAND ${ARGN} ${includes} ${PROJECT_SOURCE_DIR}/${file} -o ${name}.ptx)
   add_test(NAME ${name}.ptx COMMAND ${CMAKE_COMMAND} -E cat ${name}.ptx)
   set_tests_properties(${name} PROPERTIES FIXTURES_SETUP ${name})
   set_tests_properties(${name}.ptx PROPERTIES FIXTURES_REQUIRED ${name}
@@ -68,9 +68,11 @@ add_test(NAME clang19.sm_90 COMMAND ${clang19_cuda} -c ${source} -o clang19.o)
 add_test(NAME clang22.sm_120 COMMAND ${clang22_cuda} -c ${source} -o clang22.o)
 
 set(box_copy "cp.async.bulk.tensor.3d.shared::cta")
-expect_ptx(tma.nvcc ${box_copy} "shared::cluster" ${NVCC13} -std=c++17 -arch=sm_120 -ptx)
-expect_ptx(tma.clang22 ${box_copy} "shared::cluster|__local_depot" ${clang22_cuda} --cuda-device-only -S)
-expect_ptx(tma.clang19 "stencilKernel" "cp.async.bulk" ${clang19_cuda} --cuda-device-only -S)
+expect_ptx(tma.nvcc stencil.cu ${box_copy} "shared::cluster" ${NVCC13} -std=c++17 -arch=sm_120 -ptx)
+expect_ptx(tma.clang22 stencil.cu ${box_copy} "shared::cluster|__local_depot" ${clang22_cuda} --cuda-device-only -S)
+expect_ptx(tma.clang19 stencil.cu "stencilKernel" "cp.async.bulk" ${clang19_cuda} --cuda-device-only -S)
+expect_ptx(narrow narrow.cu "atom[a-z.]*cas.b32" "(ld|st)\\.(acquire|release|relaxed)[a-z.]*[bu](8|16)"
+           ${NVCC13} -std=c++17 -arch=sm_90 -ptx)
 
 set(check_host -std=c++17 -Wall -Wextra -Wconversion -Wshadow -Werror ${includes})
 add_test(NAME windows COMMAND ${MINGW} ${check_host} ${headers13} -c ${PROJECT_SOURCE_DIR}/windows.cpp)

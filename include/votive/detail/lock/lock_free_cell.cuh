@@ -22,10 +22,16 @@ class LockFreeCell {
 
   VOTIVE_HOST_DEVICE explicit LockFreeCell(void* object) : raw_(static_cast<Raw*>(object)) {}
 
-  VOTIVE_DEVICE Raw load() const { return scoped::load<kLoadOrder, S>(raw(), InEitherSpace{}); }
+  VOTIVE_DEVICE Raw load() const {
+    if constexpr (kNarrow) {
+      return swapInWord({}, [](Raw) { return false; });
+    } else {
+      return scoped::load<kLoadOrder, S>(raw(), InEitherSpace{});
+    }
+  }
 
   VOTIVE_DEVICE void store(Raw value) const {
-    if constexpr (kHasOrders) {
+    if constexpr (kHasOrders && !kNarrow) {
       scoped::store<kStoreOrder, S>(raw(), value, InEitherSpace{});
     } else {
       exchange(value);  // before sm_70, an atomic in shared memory need not exclude a store
@@ -89,7 +95,8 @@ class LockFreeCell {
   static constexpr Order kLoadOrder = O == Order::relaxed ? O : Order::acquire;
   static constexpr Order kStoreOrder = O == Order::relaxed ? O : Order::release;
 
-  /// Not every chip has atomics for less than a word.
+  /// Not every chip has atomics for less than a word. Accesses are atomic with each other only at
+  /// one size, so loads and stores take the whole word too.
   static constexpr bool kNarrow = Bytes < 4;
 
   // In cycles. At the most, all warps of a GPU together try less often than one address can serve.
