@@ -65,5 +65,23 @@ TEST_F(NanOrder, InAnArray) {
                 [](auto value) { return static_cast<int>(value[2]); });
 }
 
+template <class T>
+__global__ void keepLeastScore(float* least, T nan, T number, votive::Span<votive::Mutex<>> mutex) {
+  __shared__ T object;
+  object = nan;
+  const votive::LockedRef<T> reference(object, mutex[0]);
+  reference.fetchMin(number);
+  reference.fetchMin(nan);
+  *least = *reinterpret_cast<const float*>(&object);
+}
+
+TEST_F(NanOrder, InFetchMin) {
+  using Pair = votive::Pair<float, int>;
+  using Array = votive::Array<float, 2>;
+  const DeviceArray<votive::Mutex<>> mutex(1);
+  EXPECT_EQ(resultOf({1, 1}, keepLeastScore<Pair>, Pair(NAN, 0), Pair(3, 1), mutex), 3);
+  EXPECT_EQ(resultOf({1, 1}, keepLeastScore<Array>, Array(NAN, 0), Array(3, 1), mutex), 3);
+}
+
 }  // namespace
 }  // namespace test

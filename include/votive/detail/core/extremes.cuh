@@ -2,6 +2,8 @@
 #pragma once
 
 #include <votive/core/aligned_pair.cuh>
+#include <votive/core/array.cuh>
+#include <votive/core/pair.cuh>
 #include <votive/detail/core/values.cuh>
 #include <votive/detail/util/floats.cuh>
 
@@ -52,6 +54,24 @@ struct Beats {
   template <class First, class Second>
   VOTIVE_DEVICE bool operator()(const AlignedPair<First, Second>& a,
                                 const AlignedPair<First, Second>& b) const {
+    return byFields<First>(a, b);
+  }
+
+  template <class First, class Second>
+  VOTIVE_DEVICE bool operator()(const Pair<First, Second>& a, const Pair<First, Second>& b) const {
+    return byFields<First>(a, b);
+  }
+
+  template <class T, std::size_t N>
+  VOTIVE_DEVICE bool operator()(const Array<T, N>& a, const Array<T, N>& b) const {
+    std::size_t i = 0;
+    while (i + 1 < N && !(*this)(a[i], b[i]) && !(*this)(b[i], a[i])) ++i;
+    return (*this)(a[i], b[i]);
+  }
+
+ private:
+  template <class First, class AnyPair>
+  VOTIVE_DEVICE bool byFields(const AnyPair& a, const AnyPair& b) const {
     if constexpr (kIsFloat<First>) {
       // NaN never wins, not even by the tie-break.
       if (detail::meritOf<Highest>(a.first) == 0) return false;
