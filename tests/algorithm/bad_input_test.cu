@@ -1,5 +1,6 @@
 // Host calls refuse negative sizes and null pointers in words.
-#include <cstdio>
+#include <stdexcept>
+#include <utility>
 #include <votive/algorithm.cuh>
 
 #include "support/device_test.cuh"
@@ -43,6 +44,13 @@ TEST_F(BadInput, ANegativeSizeIsRefused) {
                                            votive::border::clamp, SameCell{});
                          }),
                          "votive::stencil: `out` is"));
+
+    EXPECT_TRUE(
+        contains(errorOf([&] { votive::combineByKey(keys, keys, badTable, votive::Sum{}); }),
+                 "`table` has more than 2^56 bytes"));
+    EXPECT_TRUE(contains(errorOf([&] { votive::ScatterTable<int, votive::Sum>{size}; }),
+                         "Is the size negative?"));
+    EXPECT_THROW(votive::Accumulator(badTable, votive::Sum{}), std::invalid_argument);
 
     int one = 0;
     const votive::Span<int> onHost(&one, size);

@@ -24,8 +24,8 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 /// is done. Throws Error for arrays that do not match, that overlap or that kernels cannot reach.
 template <class Keys, class Values, class Table, class Op,
           class = std::enable_if_t<detail::kIsKnown<Op>>>
-void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
-                  const CombineOptions& options = {}) {
+void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op, CombineOptions options = {}) {
+  options.stream = detail::streamOfThisFile(options.stream);
   constexpr bool kRows = detail::kIsRows<std::decay_t<Table>>;
   static_assert(kRows == detail::kIsRows<std::decay_t<Values>>,
                 "For rows, the values and the table are both a PitchedSpan<.., 2>.");
@@ -36,7 +36,7 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
   } else {
     using T = detail::TableElement<Table>;
     detail::checkTypes<T, Op>();
-    const Span<T> span = detail::spanOf(table);
+    const Span<T> span = detail::spanOf(table, detail::kCombineByKey);
     detail::combineKnown(detail::checkedItems(keys, values, span, options),
                          detail::Destination<T>{span.data(), span.size()}, op, options);
   }
@@ -49,14 +49,16 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
 template <class Keys, class Values, class Table, class Op>
 void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
                   [[maybe_unused]] const detail::TableElement<Table>& identity,
-                  const CombineOptions& options = {}) {
+                  CombineOptions options = {}) {
+  options.stream = detail::streamOfThisFile(options.stream);
   if constexpr (detail::kIsKnown<Op>) {
     votive::combineByKey(keys, values, table, op, options);
   } else {
     detail::checkTypes<detail::TableElement<Table>, Op>();
     detail::combineOpaque(
-        detail::checkedParams(keys, values, detail::spanOf(table), op, identity, options), identity,
-        options);
+        detail::checkedParams(keys, values, detail::spanOf(table, detail::kCombineByKey), op,
+                              identity, options),
+        identity, options);
   }
 }
 

@@ -88,7 +88,7 @@ class ScatterTable {
   /// `out` untouched, unless it is device memory with an element for each key.
   template <class Range, class = detail::ThisFile>
   void combineInto(Range&& out, const std::optional<StreamRef>& stream = {}) const {
-    const Span<T> span = detail::spanOf(out);
+    const Span<T> span = detail::spanOf(out, kCall);
     checkArray("out", span, size(), streamOr(stream));
     detail::checkFixedRange(kCall, table(), {span.data(), size()}, 0, streamOr(stream));
     detail::launchTotals(table(), {span.data(), size()}, 0, detail::Totals::combine, nullptr,
@@ -119,7 +119,7 @@ class ScatterTable {
   /// Adds the items behind an exported state, or behind a sum of states, to this table.
   template <class Range, class = detail::ThisFile>
   void mergeState(const Range& state, const std::optional<StreamRef>& stream = {}) const {
-    const Span<const long long> words = detail::spanOf(state);
+    const Span<const long long> words = detail::spanOf(state, kCall);
     checkArray("state", words, stateWords(), streamOr(stream));
     votive::launch(detail::threadsOver(size(), streamOr(stream)), detail::importTable<T, Op>,
                    table(), words.data());

@@ -3,6 +3,7 @@
 #include <votive/detail/accumulate/key_range.cuh>
 #include <votive/detail/accumulate/opaque_table.cuh>
 #include <votive/detail/accumulate/user_table.cuh>
+#include <votive/detail/core/strides.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -32,7 +33,7 @@ class Accumulator {
   /// For Sum, Min, Max, ArgMin, ArgMax and Fields, on elements of any size. A key outside the table
   /// stops the kernel.
   VOTIVE_HOST_DEVICE Accumulator(Table table, Op /*op*/)
-      : table_(table), keys_{table.size(), nullptr} {
+      : table_(table), keys_{checkedSize(table), nullptr} {
     static_assert(kKnown, "With a functor of your own, pass its identity after it.");
   }
 
@@ -40,7 +41,7 @@ class Accumulator {
   template <class Counter, class = detail::stl::enable_if_t<
                                kKnown && detail::stl::is_same_v<Counter, unsigned long long>>>
   VOTIVE_HOST_DEVICE Accumulator(Table table, Op /*op*/, Counter* rejected)
-      : table_(table), keys_{table.size(), rejected} {}
+      : table_(table), keys_{checkedSize(table), rejected} {}
 
   /// For a functor of your own, where `op(x, identity)` is `x`, and elements that need no locks: of
   /// 1, 2, 4 or 8 bytes, or 16 from sm_90 on, in a table that is aligned to that size.
@@ -57,7 +58,7 @@ class Accumulator {
   /// table, and they are skipped.
   VOTIVE_HOST_DEVICE Accumulator(Table table, Op op, value_type identity, Span<Mutex<>> locks,
                                  unsigned long long* rejected = nullptr)
-      : table_(tableOver(table, op, identity, locks)), keys_{table.size(), rejected} {}
+      : table_(tableOver(table, op, identity, locks)), keys_{checkedSize(table), rejected} {}
 
   /// `table[key] = op(table[key], value)`, for a key of any integer or enumeration type. Lanes of a
   /// warp that have equal keys may combine their values first, and touch the table once.
@@ -80,6 +81,15 @@ class Accumulator {
 
   using Store =
       detail::stl::conditional_t<kKnown, detail::UserTable<T, Op>, detail::OpaqueTable<T, Op>>;
+
+  /// A negative size would admit every key.
+  VOTIVE_HOST_DEVICE static std::size_t checkedSize(Table table) {
+    VOTIVE_DETAIL_ON_HOST(if (table.size() > detail::kAddressableBytes) {
+      detail::refuseShape("an Accumulator's table has a negative size", {"size", table.size()},
+                          {"least", 0});
+    })
+    return table.size();
+  }
 
   VOTIVE_HOST_DEVICE static Store tableOver(Table table, [[maybe_unused]] const Op& op,
                                             [[maybe_unused]] const value_type& identity,

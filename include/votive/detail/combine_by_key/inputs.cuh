@@ -47,7 +47,7 @@ auto argumentOf(const char* name, Range& range) {
     using Input = Generator<std::decay_t<decltype(range.function())>>;
     return Argument<Input>{{range.function(), 0}, range.size(), {name, nullptr, 0, 1}};
   } else {
-    const auto span = detail::spanOf(range);
+    const auto span = detail::spanOf(range, kCombineByKey);
     using Input = const typename decltype(span)::element_type*;
     return Argument<Input>{span.data(), span.size(), detail::operandOf(name, span)};
   }

@@ -2,6 +2,7 @@
 // simulator.
 #pragma once
 
+#include <votive/detail/dispatch/cub_call.cuh>
 #include <votive/detail/dispatch/kernel_compiler.cuh>
 #include <votive/detail/dispatch/scratch.cuh>
 
@@ -13,8 +14,6 @@
 #else
 #include <cub/device/device_radix_sort.cuh>
 #endif
-
-#include <votive/detail/util/hide_macros.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -69,8 +68,9 @@ class PairSorter {
 #else
     cub::DoubleBuffer<Word> keys(pairs.keys, pairs.keys + (2 * capacity_));
     cub::DoubleBuffer<Word> values(pairs.values, pairs.values + (2 * capacity_));
-    detail::check(call_, cub::DeviceRadixSort::SortPairs(work, bytes, keys, values, count, 0, bits_,
-                                                         stream_));
+    detail::callCub(call_, stream_, [&](cudaStream_t stream) {
+      return cub::DeviceRadixSort::SortPairs(work, bytes, keys, values, count, 0, bits_, stream);
+    });
     return {keys.Current(), values.Current()};
 #endif
   }
@@ -87,5 +87,3 @@ class PairSorter {
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>
