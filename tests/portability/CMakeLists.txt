@@ -71,7 +71,7 @@ set(box_copy "cp.async.bulk.tensor.3d.shared::cta")
 expect_ptx(tma.nvcc stencil.cu ${box_copy} "shared::cluster" ${NVCC13} -std=c++17 -arch=sm_120 -ptx)
 expect_ptx(tma.clang22 stencil.cu ${box_copy} "shared::cluster|__local_depot" ${clang22_cuda} --cuda-device-only -S)
 expect_ptx(tma.clang19 stencil.cu "stencilKernel" "cp.async.bulk" ${clang19_cuda} --cuda-device-only -S)
-expect_ptx(narrow narrow.cu "atom[a-z.]*cas.b32" "(ld|st)\\.(acquire|release|relaxed)[a-z.]*[bu](8|16)"
+expect_ptx(narrow narrow.cu "atom[a-z_.]*cas.b32" "(ld|st)\\.(acquire|release|relaxed)[a-z_.]*[bu](8|16)"
            ${NVCC13} -std=c++17 -arch=sm_90 -ptx)
 
 set(check_host -std=c++17 -Wall -Wextra -Wconversion -Wshadow -Werror ${includes})

@@ -44,14 +44,16 @@
 // NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
 
 #include <votive/algorithm.cuh>
+#include <votive/half.cuh>
 #include <votive/votive.cuh>
 #if defined(VOTIVE_SIMULATOR)
 #include <votive/cuda.cuh>
+#else
+#include <votive/core/mdspan.cuh>
 #endif
 
 #if !defined(slots) || !defined(min) || !defined(max) || !defined(check) || !defined(require) || \
-    !defined(I) || !defined(border) || !defined(box) || !defined(clear) || !defined(erase) ||    \
-    !defined(move) || !defined(refresh)
+    !defined(I)
 #error "The application's macros must outlast Votive's headers."
 #endif
 

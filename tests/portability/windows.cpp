@@ -1,7 +1,9 @@
 // A .cpp file of a CUDA program for Windows, for a cross-compiler.
+// MinGW's standard library turns the macros min and max off, and Microsoft's does not.
+#include <bits/stdc++.h>
+#undef NOMINMAX
 #include <windows.h>
 
-#include <vector>
 #include <votive/detail/runtime/tensor_map.cuh>
 #include <votive/votive.cuh>
 

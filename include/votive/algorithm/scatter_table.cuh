@@ -8,8 +8,6 @@
 #include <votive/detail/scatter_table/state.cuh>
 #include <votive/memory/smart_array.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 
 /// A table of totals by key that kernels add to, as they would with atomicAdd. It owns whatever
@@ -161,5 +159,3 @@ class ScatterTable {
 };
 
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

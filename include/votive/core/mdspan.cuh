@@ -6,10 +6,15 @@
 #error "The simulator has no cuda::std::mdspan, whose headers bring in CUDA's own: use fromStrides."
 #endif
 
-#include <cuda/std/array>
-#include <cuda/std/mdspan>
 #include <votive/core/pitched_span.cuh>
 #include <votive/core/span.cuh>
+
+#include <votive/detail/util/hide_macros.cuh>
+// libcu++ does not bear a macro named min or max.
+#include <cuda/std/array>
+#include <cuda/std/mdspan>
+
+#include <votive/detail/util/restore_macros.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 

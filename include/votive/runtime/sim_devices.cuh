@@ -8,8 +8,6 @@
 #include <votive/detail/sim/runtime/devices.cuh>
 #include <votive/runtime/sim_device_properties.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace sim {
 
@@ -44,5 +42,3 @@ inline std::size_t liveAllocations() {
 
 }  // namespace sim
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -12,8 +12,6 @@
 #include <votive/detail/runtime/print_time.cuh>
 #include <votive/runtime/stream.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 
 /// Prints "label: 12 ms" when it goes out of scope, unless `out` is null. It waits for no kernel.
@@ -98,5 +96,3 @@ class StreamStopWatch {
 };
 
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -6,8 +6,6 @@
 #include <votive/runtime/any_stream.cuh>
 #include <votive/runtime/backend.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 
 /// A stream on the current device, on either backend. It converts to `cudaStream_t`. Copies share
@@ -71,5 +69,3 @@ class StreamRef {
 };
 
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -9,8 +9,6 @@
 #include <votive/detail/arch/warp.cuh>
 #include <votive/detail/util/floats.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -227,5 +225,3 @@ class LongAccumulator {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

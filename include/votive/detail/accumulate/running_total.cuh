@@ -4,8 +4,6 @@
 #include <votive/detail/accumulate/encoding.cuh>
 #include <votive/detail/accumulate/long_accumulator.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -94,5 +92,3 @@ using RunningTotalOf = RunningTotal<typename AnyRun::Number, typename AnyRun::Op
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -5,8 +5,6 @@
 #include <votive/detail/block/context.cuh>
 #include <votive/detail/core/keys.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -109,5 +107,3 @@ VOTIVE_DEVICE bool serveRareKeys(const Block& block, unsigned hash, bool& waitin
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

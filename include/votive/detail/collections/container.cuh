@@ -4,8 +4,6 @@
 #include <votive/detail/collections/requests.cuh>
 #include <votive/detail/collections/storage.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -125,5 +123,3 @@ class Container : public SharedObject {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

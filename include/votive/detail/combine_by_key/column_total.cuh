@@ -3,8 +3,6 @@
 
 #include <votive/detail/accumulate/running_total.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -94,5 +92,3 @@ class ColumnTotal<Float, ExactSum> {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -12,7 +12,11 @@
 #include <utility>
 #include <vector>
 #else
+#include <votive/detail/util/hide_macros.cuh>
+// CUB does not bear a macro named min or max.
 #include <cub/device/device_radix_sort.cuh>
+
+#include <votive/detail/util/restore_macros.cuh>
 #endif
 
 VOTIVE_BEGIN_NAMESPACE

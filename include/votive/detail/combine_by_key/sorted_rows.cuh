@@ -12,8 +12,6 @@
 #include <votive/detail/combine_by_key/number_items.cuh>
 #include <votive/detail/combine_by_key/scatter.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -219,5 +217,3 @@ void reduceSorted(const Source& source, Destination<T> out, const Op& op,
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

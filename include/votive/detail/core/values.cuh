@@ -5,8 +5,6 @@
 #include <votive/config.cuh>
 #include <votive/detail/arch/warp.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -61,5 +59,3 @@ VOTIVE_DEVICE T shuffle(const T& value, unsigned source, LaneMask members = kAll
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -9,8 +9,6 @@
 #include <votive/detail/dispatch/operands.cuh>
 #include <votive/detail/tile/layout.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -148,5 +146,3 @@ inline bool sameCells(const GridOperand& a, const GridOperand& b) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

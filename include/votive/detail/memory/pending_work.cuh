@@ -7,8 +7,6 @@
 #include <votive/detail/runtime/events.cuh>
 #include <votive/runtime/stream.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -111,5 +109,3 @@ class PendingWork {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

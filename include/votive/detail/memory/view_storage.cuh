@@ -5,8 +5,6 @@
 #include <votive/detail/memory/coherence.cuh>
 #include <votive/memory/smart_array.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -84,5 +82,3 @@ class ViewStorage {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

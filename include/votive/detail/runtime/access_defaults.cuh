@@ -5,8 +5,6 @@
 #include <votive/runtime/access_type.cuh>
 #include <votive/runtime/device_properties.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -52,5 +50,3 @@ class AccessDefaults {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -23,20 +23,6 @@
 #pragma push_macro("I")
 #undef I
 
-// curses
-#pragma push_macro("border")
-#undef border
-#pragma push_macro("box")
-#undef box
-#pragma push_macro("clear")
-#undef clear
-#pragma push_macro("erase")
-#undef erase
-#pragma push_macro("move")
-#undef move
-#pragma push_macro("refresh")
-#undef refresh
-
 // Unreal Engine and Apple's <AssertMacros.h>
 #pragma push_macro("check")
 #undef check

@@ -10,8 +10,6 @@
 #include <votive/detail/sim/engine/registers.cuh>
 #include <votive/detail/sim/engine/sanitizers.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -132,5 +130,3 @@ class FiberPool {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

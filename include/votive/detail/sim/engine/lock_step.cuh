@@ -9,8 +9,6 @@
 #include <votive/detail/sim/engine/random.cuh>
 #include <votive/detail/sim/engine/thread.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -62,5 +60,3 @@ class LockStepWarp {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

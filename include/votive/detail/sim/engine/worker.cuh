@@ -13,8 +13,6 @@
 #include <utility>
 #include <votive/detail/sim/engine/sanitizers.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -89,5 +87,3 @@ class Worker {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

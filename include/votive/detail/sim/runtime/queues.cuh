@@ -19,8 +19,6 @@
 #include <votive/detail/runtime/throw_error.cuh>
 #include <votive/sim.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
@@ -206,5 +204,3 @@ class Queues {
 
 }  // namespace detail::simulator
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>

@@ -9,8 +9,6 @@
 #include <votive/detail/sim/runtime/devices.cuh>
 #include <votive/detail/sim/runtime/queues.cuh>
 
-#include <votive/detail/util/hide_macros.cuh>
-
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -69,5 +67,3 @@ inline double secondsBetween(const char* call, void* start, void* stop) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
-
-#include <votive/detail/util/restore_macros.cuh>
