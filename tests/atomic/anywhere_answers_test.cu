@@ -13,7 +13,7 @@ namespace {
 
 using AnywhereAnswers = DeviceTest;
 
-enum Way : unsigned char {
+enum Route : unsigned char {
   kMutex,
   kTwoMutexes,
   kAtomicRef,
@@ -30,7 +30,7 @@ struct Item {
 };
 
 /// One thread for each item: `table[key] = op(table[key], value)`.
-template <Way W, class T, class Op>
+template <Route W, class T, class Op>
 __global__ void applyOneWay(const Item<T>* items, votive::Accumulator<T, Op> accumulator,
                             votive::Mutex<>* mutexes) {
   const Item<T> item = items[gridRank()];
