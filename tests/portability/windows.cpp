@@ -1,8 +1,10 @@
 // A .cpp file of a CUDA program for Windows, for a cross-compiler.
-// MinGW's standard library turns the macros min and max off, and Microsoft's does not.
 #include <bits/stdc++.h>
-#undef NOMINMAX
 #include <windows.h>
+
+// Microsoft's <windows.h> defines these, and MinGW's does not.
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define max(a, b) (((a) > (b)) ? (a) : (b))
 
 #include <votive/detail/runtime/tensor_map.cuh>
 #include <votive/votive.cuh>
