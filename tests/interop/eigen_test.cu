@@ -65,12 +65,12 @@ class EigenViews : public DeviceTest {
   }
 
   template <class View>
-  static void expectRead(View view) {
+  static void expectRead(const View& view) {
     for (const std::string& sum : sumsOf(view)) EXPECT_EQ(sum, std::to_string(view.sum()));
   }
 
   template <class View>
-  static void expectRefused(View view) {
+  static void expectRefused(const View& view) {
     for (const std::string& error : sumsOf(view)) EXPECT_TRUE(contains(error, "is strided"));
   }
 

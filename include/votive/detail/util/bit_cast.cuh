@@ -46,7 +46,8 @@ VOTIVE_HOST_DEVICE bool sameBits(const Bits<Bytes, Alignment>& a, const Bits<Byt
 template <class To, class From>
 VOTIVE_HOST_DEVICE To bitCast(const From& from) {
   Bits<maxOf(sizeof(To), sizeof(From))> padded{};
-  ::memcpy(__builtin_addressof(padded), __builtin_addressof(from), sizeof(From));
+  ::memcpy(__builtin_addressof(padded), static_cast<const void*>(__builtin_addressof(from)),
+           sizeof(From));
   union Result {
     char none;
     To value;
