@@ -1,6 +1,8 @@
 // Hides other libraries' macros from a header that uses their names. It comes after that header's
 // other includes, and restore_macros.cuh ends the header. Both may be included many times.
 
+#if !defined(__CUDACC_RTC__)  // which has neither the pragma nor those libraries
+
 // Xlib
 #pragma push_macro("Below")
 #undef Below
@@ -28,3 +30,5 @@
 #undef check
 #pragma push_macro("require")
 #undef require
+
+#endif

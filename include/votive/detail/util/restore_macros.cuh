@@ -1,5 +1,7 @@
 // Undoes hide_macros.cuh.
 
+#if !defined(__CUDACC_RTC__)  // which has neither the pragma nor those libraries
+
 #pragma pop_macro("Below")
 #pragma pop_macro("TileShape")
 #pragma pop_macro("index")
@@ -9,3 +11,5 @@
 #pragma pop_macro("I")
 #pragma pop_macro("check")
 #pragma pop_macro("require")
+
+#endif
