@@ -47,7 +47,9 @@ class Neighbours {
     } else {
       // No chain has a gap. `reach` has the lanes whose chain goes on for `distance` more.
       LaneMask reach = links_;
+#if !defined(__CUDA__)  // clang cannot unroll it, and would warn
       VOTIVE_UNROLL(sizeof(T) <= 16 ? 5 : 1)
+#endif
       for (unsigned distance = 1; distance < kWarpLanes && reach != 0; distance *= 2) {
         const T later = detail::shuffle(value, group_.lane() + distance, group_.members());
         if ((reach & group_.ownLane()) != 0) detail::applyStep(value, later, op);
