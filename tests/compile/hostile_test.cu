@@ -239,5 +239,26 @@ TYPED_TEST(Hostile, InSumsByKey) {
   this->expectEach(out, 4 * kThreads, 8 * kThreads);
 }
 
+/// Votive has an internal function of this name, which takes any arguments.
+template <class A, class B>
+int maxOf(A /*a*/, B /*b*/) {
+  return -1;
+}
+
+TEST(OwnFunctions, MeetNoneOfTheInternalOnes) {
+  EXPECT_EQ(maxOf(votive::Pair(1, 2), votive::Pair(1, 2)), -1);
+  EXPECT_EQ(maxOf(votive::Point<1>(1), votive::Point<1>(1)), -1);
+  const auto expectOwn = [](auto* pointer) { EXPECT_EQ(maxOf(pointer, pointer), -1); };
+  expectOwn(static_cast<votive::BlockQueue<int, 8>*>(nullptr));
+  expectOwn(static_cast<votive::AtomicRef<int>*>(nullptr));
+}
+
 }  // namespace
+
+struct Larger {
+  __device__ int operator()(int a, int b) const { return a < b ? b : a; }
+};
+
 }  // namespace test
+
+template class votive::Accumulator<int, test::Larger>;

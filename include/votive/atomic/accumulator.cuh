@@ -7,6 +7,9 @@
 
 VOTIVE_BEGIN_NAMESPACE
 
+template <class T, class Op, std::size_t Slots>
+class BlockAccumulator;
+
 /// A view of your own table in global memory, which threads add to by key from any code and any
 /// block: a scatter-add. Make it on the host or in a kernel, and pass it by value.
 ///
@@ -32,15 +35,18 @@ class Accumulator {
 
   /// For Sum, Min, Max, ArgMin, ArgMax and Fields, on elements of any size. A key outside the table
   /// stops the kernel.
+  template <class Given = Op>
   VOTIVE_HOST_DEVICE Accumulator(Table table, Op /*op*/)
       : table_(table), keys_{checkedSize(table), nullptr} {
-    static_assert(kKnown, "With a functor of your own, pass its identity after it.");
+    static_assert(detail::kIsKnown<Given>,
+                  "With a functor of your own, pass its identity after it.");
   }
 
   /// The same, but `rejected` counts the keys outside the table, and they are skipped.
-  template <class Counter, class = detail::stl::enable_if_t<
-                               kKnown && detail::stl::is_same_v<Counter, unsigned long long>>>
-  VOTIVE_HOST_DEVICE Accumulator(Table table, Op /*op*/, Counter* rejected)
+  template <class Counter,
+            class = detail::stl::enable_if_t<
+                kKnown && detail::kIsOneOf<Counter, unsigned long long*, decltype(nullptr)>>>
+  VOTIVE_HOST_DEVICE Accumulator(Table table, Op /*op*/, Counter rejected)
       : table_(table), keys_{checkedSize(table), rejected} {}
 
   /// For a functor of your own, where `op(x, identity)` is `x`, and elements that need no locks: of

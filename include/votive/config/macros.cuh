@@ -34,7 +34,8 @@
 
 /// Unrolls the next loop `count` times in device code. Host compilers see nothing.
 #if defined(__CUDA_ARCH__)
-#define VOTIVE_UNROLL(count) VOTIVE_DETAIL_PRAGMA(unroll count)
+// clang would take a parenthesis at the start for the pragma's own.
+#define VOTIVE_UNROLL(count) VOTIVE_DETAIL_PRAGMA(unroll 1 * (count))
 #else
 #define VOTIVE_UNROLL(count)
 #endif

@@ -7,6 +7,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+namespace bases {
+
 /// `Derived` has `insert(group, state, value)` and `remove(group, state, value)`, which tell
 /// whether this thread's request was granted. `State` has a `size`, and is empty as zero bytes.
 ///
@@ -120,6 +122,10 @@ class Container : public SharedObject {
   RequestScan::Counts counts_;
   Slots<T, Capacity> items_;
 };
+
+}  // namespace bases
+
+using bases::Container;
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -27,6 +27,8 @@ class Slots {
   Slot slots_[Count];
 };
 
+namespace bases {
+
 /// The base of all collections. A copy of one would be a thread's own, and silently take the calls
 /// that were meant for the block's.
 class SharedObject {
@@ -59,6 +61,10 @@ class SharedObject {
 
   unsigned mark_;
 };
+
+}  // namespace bases
+
+using bases::SharedObject;
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE

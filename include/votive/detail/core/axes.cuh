@@ -6,6 +6,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+namespace bases {
+
 /// `Rank` integers of any types, x first. The axes beyond them hold `Beyond`.
 template <int Rank, int Beyond>
 struct Axes {
@@ -30,6 +32,10 @@ struct Axes {
                                     long long c = Beyond)
       : x(a), y(b), z(c) {}
 };
+
+}  // namespace bases
+
+using bases::Axes;
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE

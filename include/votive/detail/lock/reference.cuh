@@ -13,6 +13,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+namespace bases {
+
 template <class T, class Cell>
 class Reference {
   static_assert(stl::is_trivially_copyable_v<T> && !stl::is_array_v<T>,
@@ -109,6 +111,10 @@ class Reference {
 
   Cell cell_;
 };
+
+}  // namespace bases
+
+using bases::Reference;
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
