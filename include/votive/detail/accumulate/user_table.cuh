@@ -9,9 +9,6 @@
 #include <votive/detail/accumulate/encoding.cuh>
 #include <votive/detail/group/neighbours.cuh>
 
-#ifndef X_OUTLINE
-#define X_OUTLINE 1
-#endif
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -65,7 +62,7 @@ class UserTable {
   /// For one number, the aggregation is many times the code of the atomic. So a kernel that adds at
   /// many places gets one copy of it. The call costs nothing beside the atomic.
   VOTIVE_DEVICE void add(std::size_t index, const Value& value) const {
-    if constexpr (X_OUTLINE && isNumber<Value>()) {
+    if constexpr (isNumber<Value>()) {
       addOutOfLine(addressOf(index), value);
     } else {
       addTo(addressOf(index), value);

@@ -32,12 +32,6 @@ struct ScatterLimits {
   std::size_t mostSorted = 1 << 24;    ///< of the keys in one sort
 };
 
-#ifndef X_FLIGHT
-#define X_FLIGHT 32
-#endif
-#ifndef X_TAGGED
-#define X_TAGGED 2
-#endif
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 inline constexpr unsigned kDirectThreads = 256;
@@ -77,6 +71,16 @@ class ItemAdder {
   long long stray_ = 0;
 };
 
+/// A table for lanes that are known to share few elements.
+template <class T, class Op, class Table>
+struct Unaggregated {
+  const Table& table;
+
+  VOTIVE_DEVICE void add(std::size_t index, const T& value) const {
+    table.merge(index, EncodedOf<T, Op>(table.op(), value));
+  }
+};
+
 template <class T, class Op, class Source, class Table>
 __global__ void __launch_bounds__(kDirectThreads)
     scatterDirectly(Source source, Table table, Pass pass) {
@@ -84,7 +88,11 @@ __global__ void __launch_bounds__(kDirectThreads)
   ItemAdder<T, kInPasses<T, Op, Table>, Source> adder(source, pass);
   for (std::size_t item = (std::size_t{blockIdx.x} * kDirectThreads) + threadIdx.x;
        item < source.size(); item += std::size_t{gridDim.x} * kDirectThreads) {
-    adder.add(source.from(item).load(0), table);
+    if constexpr (Source::kRows) {
+      adder.add(source.from(item).load(0), Unaggregated<T, Op, Table>{table});
+    } else {
+      adder.add(source.from(item).load(0), table);
+    }
   }
   adder.reportStrays();
 }
@@ -98,11 +106,18 @@ struct CachedShape {
 
   /// How many items a thread loads before it uses the first, to cover the latency of memory.
   static constexpr auto kInFlight = static_cast<unsigned>(detail::minOf(
-      detail::maxOf(
-          (needsState<T, Op>() ? 64 : X_FLIGHT) / detail::maxOf(Source::kItemBytes, sizeof(T)), 1),
+      detail::maxOf((needsState<T, Op>() ? 64 : 32) / detail::maxOf(Source::kItemBytes, sizeof(T)),
+                    1),
       8));
   static constexpr unsigned kTile = kInFlight * kScatterThreads;
 };
+
+/// Whether a warp's keys are sorted, in runs of at most 8, and go on rising up to the `later` ones.
+/// No such key comes back, so a cache has nothing to save.
+VOTIVE_DEVICE bool risesSteeply(unsigned key, unsigned later) {
+  const unsigned other = shuffleWord(key, threadIdx.x ^ 8);
+  return !anyLane(later <= key || ((threadIdx.x & 8) == 0 ? other <= key : other >= key));
+}
 
 template <class T, class Op, bool Tagged, class Source, class Table>
 VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass, CacheShape shape) {
@@ -128,15 +143,24 @@ VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass,
       for (unsigned i = 0; i < kInFlight; ++i)
         items[i] = detail::bitCast<Bits<sizeof(Item)>>(tile.load(i * kScatterThreads));
 
-      // Keys that repeat in a warp mostly do so for a while, so one look serves the tile.
-      const auto key = static_cast<unsigned>(detail::indexOf(detail::bitCast<Item>(items[0]).key));
-      const bool repeats =
-          !Source::kRows && cache.aggregates() && anyLane(shuffleWord(key, threadIdx.x + 1) == key);
+      // Keys that repeat or rise in a warp mostly do so for a while, so one look serves the tile.
+      const auto keyOf = [&](unsigned i) {
+        return static_cast<unsigned>(detail::indexOf(detail::bitCast<Item>(items[i]).key));
+      };
+      const bool looks = !Source::kRows && cache.aggregates();
+      if (Tagged && looks && detail::risesSteeply(keyOf(0), keyOf(kInFlight - 1))) {
+        VOTIVE_UNROLL(kInFlight)
+        for (unsigned i = 0; i < kInFlight; ++i)
+          adder.add(detail::bitCast<Item>(items[i]), Unaggregated<T, Op, Table>{table});
+        continue;
+      }
+      const bool repeats = looks && anyLane(shuffleWord(keyOf(0), threadIdx.x + 1) == keyOf(0));
       VOTIVE_UNROLL(kInFlight)
       for (unsigned i = 0; i < kInFlight; ++i) {
         adder.add(detail::bitCast<Item>(items[i]), cache, repeats);
+        // Only for speed: a warp that had to wait may otherwise stay split.
+        if (needsState<T, Op>() || i + 1 == kInFlight) syncWarp();
       }
-      syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
     }
     if (first < end) {
       const Source tile = source.from(first);
@@ -181,11 +205,13 @@ bool tryScatterThroughCache(const Source& source, const Table& table, Pass pass,
   CacheShape shape =
       plan(needsState<T, Op>() ? most : detail::minOf(most / Shape::kBlocks, 64 << 10));
   if (shape.tagged) shape = plan(most / Shape::kBlocks);
-  if (shape.tagged && (X_TAGGED == 1 || !plan(most).tagged)) {
+  if (shape.tagged && !plan(most).tagged) {
     shape = plan(most);
     blocks /= Shape::kBlocks;
   }
   if (shape.tagged) {
+    if (needsState<T, Op>())
+      shape = plan(minOf(most, 64 << 10));  // more would not repay its flushes
     // The numbers of a wide row reach the table together, so few atomics collide.
     if (source.width() >= kWarpLanes) return false;
     shape.count = static_cast<unsigned>(
@@ -223,7 +249,10 @@ constexpr bool goesAsRow() {
 template <class T, class Op, class Source, class Table>
 void scatter(const Source& source, const Table& table, Pass pass, const ScatterLimits& limits,
              cudaStream_t stream) {
-  if (detail::tryScatterThroughCache<T, Op>(source, table, pass, limits, stream)) return;
+  // A wider element would not stay in a thread's registers.
+  if constexpr (sizeof(T) <= 256) {
+    if (detail::tryScatterThroughCache<T, Op>(source, table, pass, limits, stream)) return;
+  }
   if constexpr (goesAsRow<T, Op, Source, Table>()) {
     using Only = RunAt<RunsOf<T, Op>, 0>;
     using Number = typename Only::Number;
