@@ -34,6 +34,11 @@ s/detail::NonDeduced<(([^<>]|<[^<>]*>)+)>/\1/g
 s/detail::stl::/std::/g
 s/\[\[maybe_unused\]\] detail::CallSite site = \{\}//
 /^ *char bytes\[detail::/d
+/^ *unsigned char$/ { N; d }
+/^ *template <class( = detail::ThisFile| Given = Op)>$/d
+s/typename detail::TableTraits<T>::Value/ElementOf<T>/
+s/typename detail::TableTraits<T>::Table/Span<T>/
+s/detail::PartType<T, I>/MemberOf<T, I>/
 
 # The plain names that Doxyfile.dox explains.
 s/detail::(ElementOf|TableElement|ContainedIn)</ElementOf</g

@@ -174,6 +174,38 @@ TEST_F(ReproducibleSums, AFixedSumRoundsEachItemToEven) {
     EXPECT_THROW(FixedSum{quantum}, std::invalid_argument);
 }
 
+TEST_F(ReproducibleSums, AFixedSumRoundsItsTotalOnce) {
+  const Items<float> floats{{0, 0, 0, 1, 1, 1}, {0x1p24F, 1, 0x1p-30F, -0x1p24F, -3, 0x1p-30F}};
+  EXPECT_EQ(scatter(Way::table, floats, {0, 0}, FixedSum(0x1p-30)),
+            (std::vector{0x1p24F + 2, -0x1p24F - 2}));
+
+  const DeviceArray<__half> table(1);
+  votive::combineByKey(
+      DeviceArray<int>(3),
+      toDevice(std::vector{__float2half(2048), __float2half(1), __float2half(0x1p-20F)}), table,
+      FixedSum(0x1p-24));
+  EXPECT_EQ(__half2float(toHost(table)[0]), 2050);
+}
+
+TEST_F(ReproducibleSums, LeaveTheBitsOfElementsWithoutItems) {
+  const std::vector start{-0.0F, fromBits<float>(0x7f8007a2), -0.0F, 0x1p-149F, 1.0F};
+  const Items<float> items{{4, 2, 2, -1}, {1, 3, -3, 5}};
+  std::vector expected = start;
+  expected[4] = 2;
+  for (const Way way : kWays) {
+    if (!serves<float, ExactSum>(way)) continue;
+    const std::vector<float> totals = scatter(way, items, start, ExactSum{}, 1);
+    for (std::size_t i = 0; i < totals.size(); ++i)
+      EXPECT_EQ(bitsOf(totals[i]), bitsOf(expected[i]));
+  }
+}
+
+TEST_F(ReproducibleSums, ExportAnIntegerSumWithItsSign) {
+  const votive::ScatterTable<int, votive::Sum> table(1);
+  table.mergeState(DeviceArray<std::int64_t>{-5});
+  EXPECT_EQ(toHost(table.exportState())[0], -5);
+}
+
 TEST_F(ReproducibleSums, AFixedSumReportsWhatIsOutOfRange) {
   const std::vector<float> bad[] = {{0x1p62F},
                                     {-1e30F},

@@ -204,6 +204,42 @@ TEST_F(Scatter, WidensNarrowValues) {
   EXPECT_EQ(toHost(integers), (std::vector{Wide(-200), Wide(-100)}));
 }
 
+template <class Float, class Count>
+struct Located {
+  votive::Array<Float, 2> at;
+  Count count;
+};
+
+TEST_F(Scatter, WidensNestedStructs) {
+  const DeviceArray<Located<double, int>> table(1);
+  const std::vector values(2, Located<float, unsigned char>{{1.0F, 2.0F}, 200});
+  votive::combineByKey(DeviceArray<int>(2), toDevice(values), table, Sum{});
+  EXPECT_EQ(toHost(table)[0].at[1], 4);
+  EXPECT_EQ(toHost(table)[0].count, 400);
+}
+
+struct Texel {
+  __half2 uv;
+  float weight;
+};
+
+TEST_F(Scatter, TakesAStructWithAPairOfHalves) {
+  const votive::ScatterTable<Texel, Sum> table(3);
+  EXPECT_EQ(table.totals().size(), 3U);
+}
+
+TEST_F(Scatter, PassesSortedKeysByTheCache) {
+  if (kFindsRaces) GTEST_SKIP() << "too many items";
+  Items<float> items;
+  std::vector<float> expected(60'000);
+  for (int i = 0; i < 9'000; ++i) {
+    items.add(57'100 + (i / 3), static_cast<float>(i % 7));
+    if (items.keys.back() < 60'000)
+      expected[static_cast<std::size_t>(items.keys.back())] += items.values.back();
+  }
+  EXPECT_EQ(scatter(Way::hostCache, items, std::vector<float>(60'000), Sum{}, 300), expected);
+}
+
 struct Plus {
   __device__ long long operator()(long long a, long long b) const { return a + b; }
 };

@@ -44,6 +44,14 @@ __global__ void sums([[maybe_unused]] votive::Span<Scored> table,
   votive::BlockAtomics<>(scratch).combine(floats[0], 1, votive::ExactSum{});
 #elif defined(EXACT_INTEGERS)
   votive::ScatterView<int, votive::ExactSum>(nullptr, 1).add(0, 1);
+#elif defined(PACKED_STRUCT)
+#pragma pack(1)
+  struct Packed {
+    char count;
+    float sum;
+  };
+  votive::identityOf<Packed>(votive::Sum{});
+#pragma pack()
 #elif defined(FUNCTOR_WITHOUT_IDENTITY)
   votive::Accumulator(floats, [](float a, float b) { return a + b; });
 #endif
@@ -56,6 +64,18 @@ __host__ __device__ int sum(int a, int b) { return a + b; }
 
 void combine(votive::Span<int> items, votive::Span<int> table) {
   votive::combineByKey(items, items, table, sum, 0);
+}
+#endif
+
+#if defined(CHANGE_OF_SIGN) || defined(HOST_FUNCTOR_WITHOUT_IDENTITY)
+#include <votive/algorithm.cuh>
+
+void combine(votive::Span<unsigned> items, votive::Span<int> table) {
+#if defined(CHANGE_OF_SIGN)
+  votive::combineByKey(items, items, table, votive::Max{});
+#else
+  votive::combineByKey(items, table, table, [](int a, int b) { return a + b; });
+#endif
 }
 #endif
 

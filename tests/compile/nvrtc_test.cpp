@@ -54,24 +54,6 @@ extern "C" __global__ void anywhere(Nearest* nearest, Wide* wide, votive::Mutex<
   cache.flush();
 }
 
-struct Stats {
-  double sum;
-  float low[2];
-  votive::Pair<double, int> farthest;
-};
-
-extern "C" __global__ void scatter(Stats* stats, void* memory, float* totals) {
-  using namespace votive;
-  const Accumulator merged(Span(stats, 9), Fields<Sum, Min, ArgMax>{});
-  merged.add(threadIdx.x, identityOf<Stats>(Fields<Sum, Min, ArgMax>{}));
-
-  const ScatterView<float, ExactSum> sums(memory, 9);
-  const BlockAccumulator<float, ExactSum> cache(dynamicShared<char>(), 4096, sums);
-  cache.add(threadIdx.x, warpCombineByKey(1, 2.0F, Sum{}).total);
-  cache.flush();
-  totals[0] = sums.total(3) + ScatterView<float, FixedSum>(memory, 9, FixedSum(1)).total(3);
-}
-
 extern "C" __global__ void collect(int* values) {
   __shared__ votive::BlockQueue<int, 64> queue;
   __shared__ votive::BlockPriorityQueue<int, 8> best;
@@ -118,6 +100,27 @@ extern "C" __global__ void convert(cuda::std::span<float> cells, int width, long
   Image::over(flat, {width, 2})(0, 1) = 1;
 })";
 
+// Votive's own operations use generic lambdas, which NVRTC takes only with -default-device.
+constexpr const char* kSums = R"(
+struct Stats {
+  double sum;
+  float low[2];
+  votive::Pair<double, int> farthest;
+};
+
+extern "C" __global__ void scatter(Stats* stats, void* memory, float* totals) {
+  using namespace votive;
+  const Accumulator merged(Span(stats, 9), Fields<Sum, Min, ArgMax>{});
+  merged.add(threadIdx.x, identityOf<Stats>(Fields<Sum, Min, ArgMax>{}));
+
+  const ScatterView<float, ExactSum> sums(memory, 9);
+  const BlockAccumulator<float, ExactSum> cache(dynamicShared<char>(), 4096, sums);
+  cache.add(threadIdx.x, warpCombineByKey(1, 2.0F, Sum{}).total);
+  cache.flush();
+  totals[0] = sums.total(3) + ScatterView<float, FixedSum>(memory, 9, FixedSum(1)).total(3);
+}
+)";
+
 void expectToCompile(const std::string& source, std::vector<const char*> options) {
   nvrtcProgram program = nullptr;
   ASSERT_EQ(nvrtcCreateProgram(&program, source.c_str(), "kernels.cu", 0, nullptr, nullptr),
@@ -141,7 +144,8 @@ TEST(Nvrtc, CompilesTheDeviceHeaders) {
 }
 
 TEST(Nvrtc, CompilesThemWithTheOptionsOfCuPy) {
-  expectToCompile(kSource, {"--device-as-default-execution-space", "-ftz=true"});
+  expectToCompile(std::string(kSource) + kSums,
+                  {"--device-as-default-execution-space", "-ftz=true"});
 }
 
 }  // namespace

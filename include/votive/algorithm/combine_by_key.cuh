@@ -62,6 +62,14 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
   }
 }
 
+/// @cond
+template <class Keys, class Values, class Table, class Op,
+          class = std::enable_if_t<!detail::kIsKnown<Op>>>
+void combineByKey(Keys&& /*keys*/, Values&& /*values*/, Table&& /*table*/, Op /*op*/) {
+  static_assert(detail::kIsKnown<Op>, "With a functor of your own, pass its identity after it.");
+}
+/// @endcond
+
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 
 VOTIVE_END_NAMESPACE

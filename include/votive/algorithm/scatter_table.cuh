@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -58,7 +59,7 @@ class ScatterTable {
   ScatterTable(ScatterTable&&) noexcept = default;
   ScatterTable& operator=(ScatterTable&&) noexcept = default;
 
-  std::size_t size() const { return view_.size(); }
+  std::size_t size() const { return memory_.empty() ? 0 : view_.size(); }
 
   /// The device memory that it holds.
   std::size_t bytes() const { return memory_.size() * sizeof(Unit); }
@@ -117,10 +118,13 @@ class ScatterTable {
   /// Adds the items behind an exported state, or behind a sum of states, to this table.
   template <class Range, class = detail::ThisFile>
   void mergeState(const Range& state, const std::optional<StreamRef>& stream = {}) const {
-    const Span<const long long> words = detail::spanOf(state, kCall);
+    const auto words = detail::spanOf(state, kCall);
+    using Word = typename decltype(words)::value_type;
+    static_assert(detail::kIsOneOf<Word, long long, std::int64_t>,
+                  "A state is an array of signed 64-bit integers.");
     checkArray("state", words, stateWords(), streamOr(stream));
     votive::launch(detail::threadsOver(size(), streamOr(stream)), detail::importTable<T, Op>,
-                   table(), words.data());
+                   table(), reinterpret_cast<const long long*>(words.data()));
   }
 
  private:

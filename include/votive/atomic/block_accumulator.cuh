@@ -63,8 +63,7 @@ class BlockAccumulator {
   /// The same over `bytes` of shared memory that is aligned to 16 bytes, for either kind of view.
   /// If not even a few slots fit, it stops the kernel.
   ///
-  ///     const votive::BlockAccumulator<float, votive::Sum> cache(votive::dynamicShared<char>(),
-  ///     bytes, table);
+  ///     const votive::BlockAccumulator<float, votive::Sum> cache(shared, bytes, table);
   template <class View>
   VOTIVE_DEVICE BlockAccumulator(void* shared, std::size_t bytes, const View& view)
       : keys_(detail::ViewAccess::keys(view)),

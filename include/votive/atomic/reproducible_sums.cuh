@@ -33,7 +33,7 @@ class FixedSum {
   VOTIVE_HOST_DEVICE explicit FixedSum(double quantum) : quantum_(quantum), inverse_(1 / quantum) {
     const bool valid = quantum >= 0x1p-900 && quantum <= 0x1p900;
     if (!valid) {
-      detail::refuseShape("a FixedSum's quantum must be a positive number",
+      detail::refuseShape("a FixedSum's quantum must be a positive number from 2^-900 to 2^900",
                           {"least exponent", -900}, {"greatest", 900});
     }
   }

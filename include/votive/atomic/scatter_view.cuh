@@ -8,7 +8,8 @@ VOTIVE_BEGIN_NAMESPACE
 
 /// What a kernel takes by value to add to a ScatterTable, as `ScatterTable<T, Op>::View`.
 ///
-///     __global__ void scatter(votive::ScatterView<float, votive::Sum> table) { table.add(key, x);
+///     __global__ void scatter(votive::ScatterView<float, votive::Sum> table) {
+///       table.add(key, x);
 ///     }
 ///
 /// A program with no host C++, as under NVRTC, makes one in its kernels over memory of its own.

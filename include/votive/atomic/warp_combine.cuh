@@ -1,9 +1,9 @@
 #pragma once
 
 #include <votive/detail/core/keys.cuh>
+#include <votive/detail/core/members.cuh>
 #include <votive/detail/group/coalesced_group.cuh>
 #include <votive/detail/group/peers.cuh>
-#include <votive/detail/util/floats.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -23,7 +23,7 @@ struct WarpTotal {
 ///     if (leads) atomicAdd(&table[key], total);
 template <class Key, class T, class Op>
 VOTIVE_DEVICE WarpTotal<T> warpCombineByKey(Key key, const T& value, Op op) {
-  static_assert(detail::kMovesAsBytes<T>,
+  static_assert(detail::movesAsBytes<T>(),
                 "The value must be trivially copyable, since it moves between threads.");
   struct Here {};
   const auto group = detail::CoalescedGroup::gather<Here>();

@@ -103,6 +103,14 @@ struct Encoding<Float, FixedSum> {
   }
 
   VOTIVE_DEVICE static Float decode(const FixedSum& op, Word word) {
+    if constexpr (sizeof(Float) < 8) {
+      // Rounding to odd first leaves the conversions on the way nothing to round.
+      long long dropped = 0;
+      for (long long rest = (word < 0 ? -word : word) >> (sizeof(Float) == 4 ? 53 : 24); rest != 0;
+           rest >>= 8)
+        dropped = (dropped << 8) | 0xff;
+      word = (word | ((word & dropped) + dropped)) & ~dropped;
+    }
     return detail::convertNumber<Float>(static_cast<double>(word) * op.quantum());
   }
 };

@@ -55,9 +55,9 @@ VOTIVE_DEVICE void replaceUnderIndexLock(AnyPair* target, const AnyPair& value, 
       // In this order, an index is never older than its value. So what loses here has lost for
       // good.
       AnyPair seen{detail::bitCast<First>(first.load()), detail::bitCast<Second>(second.load())};
-      if (seen.second != kLocked && !wins(value, seen)) {
-        waiting = false;
-      } else if (seen.second != kLocked && (seen.second = swapIndex(kLocked)) != kLocked) {
+      waiting = seen.second == kLocked || wins(value, seen);
+      if (waiting && seen.second != kLocked) seen.second = swapIndex(kLocked);
+      if (waiting && seen.second != kLocked) {
         seen.first = detail::bitCast<First>(first.load());
         const bool won = wins(value, seen);
         if (won) first.exchange(detail::bitCast<typename FirstCell::Raw>(value.first));

@@ -77,12 +77,23 @@ class RunningTotal<Float, FixedSum> {
   bool valid_ = true;
 };
 
+/// Stores `total`, the rounded sum of `number` and some items. A NaN keeps its payload and a zero
+/// its sign, so that an element without items keeps its bits whether or not an algorithm visits it.
+template <class Float>
+VOTIVE_DEVICE void storeExactTotal(Float& number, Float total) {
+  const auto magnitudeOf = [](Float value) {
+    return detail::bitCast<BitsWord<Float>>(value) & ~kSignBit<Float>;
+  };
+  const auto before = magnitudeOf(number);
+  if (before <= kInfinityBits<Float> && (before | magnitudeOf(total)) != 0) number = total;
+}
+
 template <class Float>
 class RunningTotal<Float, ExactSum> : public LongAccumulator<Float> {
  public:
   VOTIVE_DEVICE bool finish(ExactSum /*op*/, Float& number) {
     this->add(number);
-    number = this->round();
+    detail::storeExactTotal(number, this->round());
     return true;
   }
 };

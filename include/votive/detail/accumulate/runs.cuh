@@ -62,6 +62,9 @@ struct RunList {
   static constexpr bool kAnyAddsFloat16 =
       ((Runs::kAddsFloats && kIsFloat16<typename Runs::Number>) || ...);
 
+  template <class T>
+  static constexpr bool kAlignedIn = ((alignof(typename Runs::Number) <= alignof(T)) && ...);
+
   /// Whether a total needs more room than the value has.
   static constexpr bool kNeedsState = kAnyExact || kAnyFixed;
 
@@ -201,6 +204,7 @@ VOTIVE_HOST_DEVICE constexpr auto runsOf() {
     return RunList<Run<typename Each::Number, typename Each::Operation, kParts * Each::kCount>>{};
   } else {
     using Runs = decltype(detail::runsOfFirstParts<T, Op, kParts>());
+    static_assert(Runs::template kAlignedIn<T>, "The hardware's atomics take no packed struct.");
     using First = RunAt<Runs, 0>;
     constexpr bool kAlike = detail::areAlike(Runs{});
     static_assert(!kIsOneOf<Op, Min, Max> || (kAlike && !kIsPair<T>),

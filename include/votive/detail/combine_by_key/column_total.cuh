@@ -59,10 +59,10 @@ class ColumnTotal<Float, ExactSum> {
   VOTIVE_DEVICE void finish(ExactSum /*op*/, Float& number) {
     add(number);
     if (sizeof(Float) == 4 && !spilled_) {
-      number = detail::convertNumber<Float>(sum_);
+      detail::storeExactTotal(number, detail::convertNumber<Float>(sum_));
     } else {
       spilled_ = true;
-      number = roundAll(*spill_, sum_);
+      detail::storeExactTotal(number, roundAll(*spill_, sum_));
     }
   }
 

@@ -66,26 +66,19 @@ VOTIVE_DEVICE auto loadOnce(const Input& input, std::size_t item) {
   }
 }
 
-/// Whether a `To` can stand for every `From`, apart from the sign of an integer.
+/// Whether a `To` can stand for every `From`.
 template <class To, class From>
 VOTIVE_HOST_DEVICE constexpr bool widens() {
   if constexpr (!isNumber<To>() || !(isNumber<From>() || stl::is_same_v<From, bool>)) {
     return false;
   } else if constexpr (kIsFloat<From>) {
     return kIsFloat<To> && sizeof(To) > sizeof(From);
+  } else if constexpr (kIsFloat<To>) {
+    return 8 * sizeof(From) <= kFractionBits<To> + 1;
+  } else if constexpr (stl::is_signed_v<To> == stl::is_signed_v<From>) {
+    return sizeof(To) >= sizeof(From);
   } else {
-    return kIsFloat<To> ? 8 * sizeof(From) <= kFractionBits<To> + 1 : sizeof(To) >= sizeof(From);
-  }
-}
-
-template <class To, class From>
-VOTIVE_HOST_DEVICE constexpr bool widensByParts() {
-  if constexpr (partCount<To>() == 0 || partCount<To>() != partCount<From>()) {
-    return false;
-  } else {
-    using Wide = PartType<To, 0>;
-    using Narrow = PartType<From, 0>;
-    return widens<Wide, Narrow>();
+    return stl::is_signed_v<To> && (sizeof(To) > sizeof(From) || stl::is_same_v<From, bool>);
   }
 }
 
@@ -97,12 +90,13 @@ VOTIVE_DEVICE T widenedTo(const Value& value) {
   } else if constexpr (widens<T, Value>()) {
     return detail::convertNumber<T>(value);
   } else {
+    constexpr bool kByParts = partCount<T>() != 0 && partCount<T>() == partCount<Value>();
     static_assert(
-        widensByParts<T, Value>(),
+        kByParts,
         "The values have the type of the table's elements, or a narrower one that converts "
-        "without rounding, as __half does to float.");
+        "without rounding or a change of sign, as __half does to float.");
     auto wide = zeroBytes<T>();
-    detail::forEachIndex<widensByParts<T, Value>() ? partCount<T>() : 0>([&](auto part) {
+    detail::forEachIndex<kByParts ? partCount<T>() : 0>([&](auto part) {
       constexpr std::size_t kPart = decltype(part)::value;
       detail::partAt<kPart>(wide) =
           detail::widenedTo<PartType<T, kPart>>(detail::partAt<kPart>(value));

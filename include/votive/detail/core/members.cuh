@@ -165,6 +165,22 @@ VOTIVE_HOST_DEVICE auto& partAt(T& object) {
 template <class T, std::size_t I>
 using PartType = stl::remove_reference_t<decltype(detail::partAt<I>(stl::declval<T&>()))>;
 
+/// CUDA gives its pairs of halves a copy constructor, though all it does is copy their bytes. So
+/// they count as trivially copyable here, also as the members from `First` on.
+template <class T, std::size_t First = 0>
+VOTIVE_HOST_DEVICE constexpr bool movesAsBytes() {
+  if constexpr (stl::is_trivially_copyable_v<T> ||
+                !stl::is_void_v<HalfOfPair<stl::remove_cv_t<T>>>) {
+    return true;
+  } else if constexpr (!stl::is_trivially_destructible_v<T> || partCount<T>() == 0) {
+    return false;
+  } else if constexpr (First + 1 == partCount<T>() || kIsArray<T>) {
+    return movesAsBytes<PartType<T, First>>();
+  } else {
+    return movesAsBytes<PartType<T, First>>() && movesAsBytes<T, First + 1>();
+  }
+}
+
 }  // namespace detail
 VOTIVE_END_NAMESPACE
 

@@ -3,9 +3,9 @@
 
 #include <type_traits>
 #include <votive/detail/arch/target.cuh>
+#include <votive/detail/core/members.cuh>
 #include <votive/detail/memory/allocation.cuh>
 #include <votive/detail/memory/elements.cuh>
-#include <votive/detail/util/floats.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -13,7 +13,7 @@ namespace detail {
 /// Copies share the elements. Those made in a kernel neither count nor free.
 template <class T>
 class Buffer {
-  static_assert(kMovesAsBytes<T>,
+  static_assert(movesAsBytes<T>(),
                 "The elements of a SmartArray or an ArrayView must be trivially copyable, since "
                 "they move as bytes.");
 

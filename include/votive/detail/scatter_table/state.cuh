@@ -70,7 +70,8 @@ __global__ void __launch_bounds__(kTotalsThreads)
         words[0] = total.low();
         words[1] = total.high();
       } else {
-        words[0] = static_cast<long long>(total.word());
+        words[0] = static_cast<long long>(static_cast<typename AnyRun::Number>(
+            total.word()));  // NOLINT(bugprone-signed-char-misuse)
       }
     });
   });

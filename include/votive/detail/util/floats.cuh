@@ -43,11 +43,6 @@ using HalfOfPair =
     stl::conditional_t<stl::is_same_v<T, __half2>, __half,
                        stl::conditional_t<stl::is_same_v<T, __nv_bfloat162>, __nv_bfloat16, void>>;
 
-/// CUDA gives its pairs of halves a copy constructor, though all it does is copy their bytes.
-template <class T>
-inline constexpr bool kMovesAsBytes =
-    stl::is_trivially_copyable_v<T> || !stl::is_void_v<HalfOfPair<stl::remove_cv_t<T>>>;
-
 /// The unsigned type in which the bits of a number are worked on.
 template <class Number>
 using BitsWord = stl::conditional_t<sizeof(Number) == 8, unsigned long long, unsigned>;
