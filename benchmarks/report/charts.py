@@ -17,7 +17,20 @@ def headlines(results: Results) -> list[tuple[str, str, str, Comparison]]:
     lock = "the best lock"
     sort = "CUB's sort and reduce"
     one_float = "one float in shared memory"
+
+    def sums(call: str, work: str, scenario: str) -> tuple[str, str, str, Comparison]:
+        found = results.sums.find(scenario, call, "atomicAdd")
+        return (call.split()[0], work, "atomicAdd", found)
+
+    exact = "combineByKey with ExactSum"
     return [
+        sums("combineByKey", "floats, 4096 keys", "float, 4096 uniform"),
+        sums("combineByKey", "floats, 2^20 Zipf keys", "float, 1048576 Zipf"),
+        sums("combineByKey", "floats, 2^20 uniform keys", "float, 1048576 uniform"),
+        sums(exact, "exact sums, 4096 keys", "16 binades, 4096 uniform"),
+        sums(exact, "exact sums, 2^20 uniform keys", "16 binades, 1048576 uniform"),
+        sums("ScatterTable", "floats, 64 keys", "float, 64 uniform"),
+        sums("Accumulator", "9 floats, 4096 keys", "9 floats, 4096 uniform"),
         ("BlockAtomics::critical", one_float, lock, block("8x256/float", "critical")),
         (
             "BlockAtomics::combine",
@@ -32,20 +45,8 @@ def headlines(results: Results) -> list[tuple[str, str, str, Comparison]]:
             anywhere("kernel, 32 bytes, 64 keys", "Mutex::critical"),
         ),
         (
-            "Accumulator::add",
-            "16 bytes, 64 keys",
-            "the best lock or CAS loop",
-            anywhere("kernel, 16 bytes, 64 keys", "Accumulator::add"),
-        ),
-        (
             "combineByKey",
-            "32 bytes, 64 keys",
-            sort,
-            anywhere("host, 32 bytes, 64 keys", "combineByKey"),
-        ),
-        (
-            "combineByKey",
-            "32 bytes, 2^20 keys",
+            "your functor, 32 bytes, 2^20 keys",
             sort,
             anywhere("host, 32 bytes, 1048576 keys", "combineByKey"),
         ),

@@ -99,6 +99,7 @@ class Results:
     def __init__(self, folder: Path) -> None:
         self.block = read_program(folder / "block_atomics.json")
         self.anywhere = read_program(folder / "anywhere_atomics.json")
+        self.sums = read_program(folder / "sums.json")
         self.collections = read_program(folder / "collections.json")
         self.stencils = read_program(folder / "stencils.json")
         self.host = read_program(folder / "host_side.json")
@@ -106,6 +107,7 @@ class Results:
         self.programs = [
             self.block,
             self.anywhere,
+            self.sums,
             self.collections,
             self.stencils,
             self.host,

@@ -23,7 +23,7 @@ def number(value: float) -> str:
 
 
 def ratio(c: Comparison) -> str:
-    text = f"{c.ratio:.2f}" if c.ratio < 1 else number(c.ratio)
+    text = f"{c.ratio:.2f}" if 0.1 <= c.ratio < 1 else number(c.ratio)
     if c.target is not None and text == f"{c.target:.2f}":
         text = f"{c.ratio:.3f}"
     return f"**{text}**" if c.missed else text
@@ -86,21 +86,37 @@ def block_settings(results: Results) -> str:
     return table(header, ([*key, *row] for key, row in cells.items()))
 
 
-def keyed(results: Results, work: str, subject: str, unit: float) -> str:
+# A column of a table with a row for each load: its heading, and the cell for a load.
+Columns = dict[str, Callable[[Results, str], str]]
+
+
+def rate_of(work: str, call: str, unit: float, peer: str = "") -> Callable[[Results, str], str]:
+    return lambda results, load: with_ratio(
+        results.anywhere.find(f"{work}, {load}", call, peer), unit
+    )
+
+
+def hardware(work: str, call: str, unit: float) -> Callable[[Results, str], str]:
+    """The rate of an atomic for each field."""
+    return lambda results, load: number(
+        results.anywhere.find(f"{work}, {load}", call, "hardware").peer_rate / unit
+    )
+
+
+def keyed(results: Results, work: str, subject: str, unit: float, more: Columns) -> str:
     rows = [
         [keys, *beside_peer(results.anywhere.find(f"{work}, {load}", subject), unit)]
+        + [cell(results, load) for cell in more.values()]
         for load, keys in LOADS.items()
     ]
-    return table(["Keys", *BESIDE_PEER], rows)
+    return table(["Keys", *BESIDE_PEER, *(f">{heading}" for heading in more)], rows)
 
 
-def keyed_ratios(results: Results, columns: dict[str, tuple[str, str]], unit: float) -> str:
-    def row(load: str) -> Row:
-        find = results.anywhere.find
-        return [with_ratio(find(f"{work}, {load}", call), unit) for work, call in columns.values()]
-
-    header = ["Keys", *(f">{heading}" for heading in columns)]
-    return table(header, ([keys, *row(load)] for load, keys in LOADS.items()))
+def keyed_ratios(results: Results, columns: Columns) -> str:
+    rows = [
+        [keys, *(cell(results, load) for cell in columns.values())] for load, keys in LOADS.items()
+    ]
+    return table(["Keys", *(f">{heading}" for heading in columns)], rows)
 
 
 def collections(results: Results) -> str:
@@ -162,24 +178,47 @@ TABLES: dict[str, Callable[[Results], str]] = {
     "block-targets": partial(block_full, targets=True),
     "block-others": partial(block_full, targets=False),
     "block-settings": block_settings,
-    "combine-16": partial(keyed, work="host, 16 bytes", subject="combineByKey", unit=BILLION),
-    "combine-32": partial(keyed, work="host, 32 bytes", subject="combineByKey", unit=BILLION),
+    **{
+        f"combine-{size}": partial(
+            keyed,
+            work=f"host, {size} bytes",
+            subject="combineByKey",
+            unit=BILLION,
+            more={"Hardware atomics": hardware(f"host, {size} bytes", "combineByKey", BILLION)},
+        )
+        for size in [16, 32]
+    },
     "deterministic": partial(
         keyed_ratios,
-        columns={size: (f"host, {size}", "deterministic") for size in ["16 bytes", "32 bytes"]},
-        unit=BILLION,
+        columns={
+            size: rate_of(f"host, {size}", "deterministic", BILLION)
+            for size in ["16 bytes", "32 bytes"]
+        },
     ),
     "accumulator": partial(
-        keyed, work="kernel, 16 bytes", subject="Accumulator::add", unit=MILLION
+        keyed,
+        work="kernel, 16 bytes",
+        subject="Accumulator::add",
+        unit=MILLION,
+        more={
+            "Hardware atomics": hardware("kernel, 16 bytes", "Accumulator::add", MILLION),
+            "With `Sum`": rate_of("kernel, 16 bytes", "Accumulator with Sum", MILLION),
+        },
     ),
-    "mutex": partial(keyed, work="kernel, 32 bytes", subject="Mutex::critical", unit=MILLION),
+    "mutex": partial(
+        keyed, work="kernel, 32 bytes", subject="Mutex::critical", unit=MILLION, more={}
+    ),
     "kernel-others": partial(
         keyed_ratios,
         columns={
-            "`AtomicRef::update`, relaxed, 16 bytes": ("kernel, 16 bytes", "AtomicRef::update"),
-            "`Accumulator::add`, 32 bytes": ("kernel, 32 bytes", "Accumulator::add"),
+            "`AtomicRef::update`, relaxed, 16 bytes": rate_of(
+                "kernel, 16 bytes", "AtomicRef::update", MILLION
+            ),
+            "`Accumulator::add`, 32 bytes": rate_of(
+                "kernel, 32 bytes", "Accumulator::add", MILLION
+            ),
+            "Hardware atomics, 32 bytes": hardware("kernel, 32 bytes", "Accumulator::add", MILLION),
         },
-        unit=MILLION,
     ),
     "collections": collections,
     "stencils": stencils,
