@@ -129,12 +129,10 @@ void addBenchmarks() {
   addHeadlines();
   addSweep();
   addSmallInputs();
-#ifndef X_ONLY
   addWideBenchmarks();
   addRowBenchmarks();
   addExactBenchmarks();
   addOpaqueBenchmarks();
-#endif
 }
 
 }  // namespace bench
