@@ -7,6 +7,7 @@
 #include <X11/Xos.h>
 #include <X11/Xutil.h>
 #include <curses.h>
+#include <term.h>
 #include <termios.h>
 // clang-format on
 
@@ -14,6 +15,10 @@
 
 // <complex.h>
 #define I 1.0fi
+
+// CUDA programs
+#define HOST __host__
+#define DEVICE __device__
 
 // Qt
 #define slots

@@ -27,6 +27,14 @@ TEST_F(LongLoops, OverAFullQueueAreWork) {
   EXPECT_EQ(resultsOf(2, {1, 2}, keepTheFirst, kTrips), (std::vector<int>{7, 7}));
 }
 
+__global__ void raiseOften(short* flag, int trips) {
+  for (int i = 0; i < trips; ++i) votive::AtomicRef<short>(*flag).store(1);
+}
+
+TEST_F(LongLoops, OfStoresAreWork) {
+  EXPECT_EQ(resultsOf(1, {1, 1}, raiseOften, kTrips), std::vector<short>{1});
+}
+
 struct Highest {
   template <class T>
   __device__ T operator()(T a, T b) const {

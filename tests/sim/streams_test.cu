@@ -32,6 +32,20 @@ TEST_F(LateFailureDeathTest, FailsAProgramThatNeverWaits) {
               ::testing::ExitedWithCode(0), "it ran");
 }
 
+TEST(ExitHandlerDeathTest, FailsTheProgramWithItsKernel) {
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  const auto run = [] {
+    // It is registered first, and so runs after Votive's own handler.
+    std::atexit([] {
+      const votive::Stream stream;
+      votive::launch({1, 1, 0, stream}, writeBeyond, votive::Span<int>());
+    });
+    votive::synchronize();
+    std::exit(0);
+  };
+  EXPECT_EXIT(run(), ::testing::ExitedWithCode(EXIT_FAILURE), kOutsideSpan);
+}
+
 TEST_F(LateFailure, OutlastsTheDestructorOfAView) {
   const votive::Stream stream;
   std::vector<int> data(4);

@@ -20,10 +20,12 @@ inline std::string describe(dim3 block) {
 /// barrier grows with the square of their number.
 inline std::vector<dim3> blockShapes(unsigned most) {
   if (kFindsRaces) most = std::min(most, 96U);
-  std::vector<dim3> shapes{{1},       {2},       {31},     {32},  {33},
-                           {4, 4, 4}, {7, 5, 3}, {1, 129}, {256}, {19, 27}};
-  const auto tooLarge = [most](dim3 shape) { return volume(shape) >= most; };
-  shapes.erase(std::remove_if(shapes.begin(), shapes.end(), tooLarge), shapes.end());
+  const dim3 awkward[] = {{1},       {2},       {31},     {32},  {33},
+                          {4, 4, 4}, {7, 5, 3}, {1, 129}, {256}, {19, 27}};
+  std::vector<dim3> shapes;
+  for (const dim3 shape : awkward) {
+    if (volume(shape) < most) shapes.push_back(shape);
+  }
   shapes.emplace_back(most);
   return shapes;
 }

@@ -157,7 +157,7 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
             const unsigned i = first + group.rank();
             const bool exists = i < size;
             const T value = exists ? this->items().get(i) : detail::zeroBytes<T>();
-            const bool stays = exists && !drops(size - 1 - i, value);
+            const bool stays = exists && !static_cast<bool>(drops(size - 1 - i, value));
             group.sync();  // frees the counts for another scan
             detail::growBy(this->requestsOf(stays), state.size, kCapacity,
                            [&](unsigned position) { this->items().set(position, value); });

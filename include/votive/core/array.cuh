@@ -6,6 +6,8 @@
 #include <votive/detail/core/index_check.cuh>
 #include <votive/detail/util/ordered.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 /// `N` elements as one value, for the host, kernels and constant expressions. Like a C array it
@@ -103,3 +105,5 @@ class Array : detail::Ordered<Array<T, N>> {
 };
 
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -9,6 +9,8 @@
 #include <votive/memory/placement.cuh>
 #include <votive/memory/transfers.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 /// Elements that move between the host and the current device as they are needed. Each access says
@@ -156,3 +158,5 @@ template <class Container, class Contained = detail::ContainedIn<Container>>
 ArrayView(Container&&, AccessType = AccessType::automatic) -> ArrayView<Contained>;
 
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -5,6 +5,8 @@
 #include <votive/runtime/access_type.cuh>
 #include <votive/runtime/stream.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 /// Where an array's elements lie.
@@ -19,3 +21,5 @@ struct Pinned {};
 inline constexpr Pinned pinned{};
 
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

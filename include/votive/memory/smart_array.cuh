@@ -13,6 +13,8 @@
 #include <votive/detail/memory/elements.cuh>
 #include <votive/memory/placement.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 /// A reference-counted array on the host or the device. A copy within one space shares the
@@ -257,3 +259,5 @@ template <class T>
 using HostArray = SmartArray<T, CudaHostDeviceType::HOST>;
 
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

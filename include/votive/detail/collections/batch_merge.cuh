@@ -90,8 +90,8 @@ class BatchMerge {
     const unsigned newBelow = sortBatch(group, value, place, count, compare);
     unsigned oldBelow = 0;
     if (brings) {
-      oldBelow =
-          detail::countLeading(size, [&](unsigned i) { return compare(items.get(i), value); });
+      oldBelow = detail::countLeading(
+          size, [&](unsigned i) { return static_cast<bool>(compare(items.get(i), value)); });
       gaps_[newBelow] = (oldBelow * kMostInAnyBatch) + place;
     }
     group.sync();
@@ -121,8 +121,12 @@ class BatchMerge {
   VOTIVE_DEVICE unsigned sortBatch(const Group& group, const T& value, unsigned place,
                                    unsigned count, Compare& compare) {
     const bool brings = place < count;
-    const auto earlierIsBelow = [&](unsigned i) -> bool { return compare(staged_.get(i), value); };
-    const auto laterIsBelow = [&](unsigned i) { return !compare(value, staged_.get(i)); };
+    const auto earlierIsBelow = [&](unsigned i) {
+      return static_cast<bool>(compare(staged_.get(i), value));
+    };
+    const auto laterIsBelow = [&](unsigned i) {
+      return !static_cast<bool>(compare(value, staged_.get(i)));
+    };
     const unsigned runStart = place - (place % kRun);
     const unsigned runEnd = minOf(runStart + kRun, count);
     if (brings) staged_.set(place, value);

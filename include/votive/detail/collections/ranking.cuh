@@ -7,6 +7,8 @@
 #include <votive/core/pair.cuh>
 #include <votive/detail/util/floats.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -32,18 +34,25 @@ inline constexpr bool kIsVotiveArray = false;
 template <class T, std::size_t N>
 inline constexpr bool kIsVotiveArray<Array<T, N>> = true;
 
+/// Whether the compiler takes every float to equal itself, as under -ffast-math.
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+inline constexpr bool kAssumesNumbers = true;
+#else
+inline constexpr bool kAssumesNumbers = false;
+#endif
+
 /// Whether `a` pops after `b`. Pairs and arrays compare lexicographically.
 template <bool LeastFirst, class T>
 VOTIVE_DEVICE bool isWorse(const T& a, const T& b) {
   if constexpr (!kMayHoldNan<T>) {
     return LeastFirst ? b < a : a < b;
-  } else if constexpr (stl::is_floating_point_v<T>) {
-    return ((LeastFirst ? b < a : a < b) || a != a) && b == b;  // NOLINT(misc-redundant-expression)
-  } else if constexpr (kIsFloat16<T>) {
+  } else if constexpr (kIsFloat16<T> || (kAssumesNumbers && kIsFloat<T>)) {
     const auto isNan = [](T x) {
-      return (detail::bitCast<unsigned>(x) & ~kSignBit<T>) > kInfinityBits<T>;
+      return (detail::bitCast<BitsWord<T>>(x) & ~kSignBit<T>) > kInfinityBits<T>;
     };
     return ((LeastFirst ? b < a : a < b) || isNan(a)) && !isNan(b);
+  } else if constexpr (stl::is_floating_point_v<T>) {
+    return ((LeastFirst ? b < a : a < b) || a != a) && b == b;  // NOLINT(misc-redundant-expression)
   } else if constexpr (kIsVotiveArray<T>) {
     for (std::size_t i = 0; i < T::SIZE; ++i) {
       if (detail::isWorse<LeastFirst>(a[i], b[i])) return true;
@@ -59,3 +68,5 @@ VOTIVE_DEVICE bool isWorse(const T& a, const T& b) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -8,6 +8,8 @@
 #include <votive/detail/accumulate/key_range.cuh>
 #include <votive/detail/combine_by_key/inputs.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -122,3 +124,5 @@ struct RowSource {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -34,6 +34,7 @@ class LockFreeCell {
     if constexpr (kHasOrders && !kNarrow) {
       scoped::store<kStoreOrder, S>(raw(), value, InEitherSpace{});
     } else {
+      [[maybe_unused]] const NotWaiting storing{};
       exchange(value);  // before sm_70, an atomic in shared memory need not exclude a store
     }
   }

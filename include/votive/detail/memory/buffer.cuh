@@ -7,6 +7,8 @@
 #include <votive/detail/memory/allocation.cuh>
 #include <votive/detail/memory/elements.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -89,3 +91,5 @@ class Buffer {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -8,6 +8,8 @@
 #include <votive/detail/memory/placement.cuh>
 #include <votive/detail/runtime/containers.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 
 template <class T, CudaHostDeviceType Space>
@@ -71,3 +73,5 @@ bool startsAsZeroBytes() {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

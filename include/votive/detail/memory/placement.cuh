@@ -7,6 +7,8 @@
 #include <votive/runtime/access_type.cuh>
 #include <votive/runtime/stream.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -48,3 +50,5 @@ Placement placementOf(const Options&... options) {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

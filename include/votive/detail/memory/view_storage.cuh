@@ -5,6 +5,8 @@
 #include <votive/detail/memory/coherence.cuh>
 #include <votive/memory/smart_array.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -82,3 +84,5 @@ class ViewStorage {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -11,6 +11,8 @@
 #include <votive/memory/array_view.cuh>
 #include <votive/runtime/launch.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -92,3 +94,5 @@ class PatternRound {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

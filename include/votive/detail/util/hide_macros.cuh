@@ -11,6 +11,20 @@
 #pragma push_macro("index")
 #undef index
 
+// <term.h> of curses
+#pragma push_macro("columns")
+#undef columns
+#pragma push_macro("lines")
+#undef lines
+
+// Common in CUDA programs
+#pragma push_macro("HOST")
+#undef HOST
+#pragma push_macro("DEVICE")
+#undef DEVICE
+#pragma push_macro("SIZE")
+#undef SIZE
+
 // <windows.h>
 #pragma push_macro("min")
 #undef min

@@ -89,6 +89,7 @@ class Queues {
     if (pending_.size() >= kMostPending) {
       finishIf([&](const Task& old) { return &old == pending_.front().get(); });
     }
+    watchExit();
     pending_.push_back(task);
     task->device = device;
     task->blocking = queue.blocking;
@@ -133,8 +134,11 @@ class Queues {
   static constexpr std::uintptr_t kFirstHandle = 0x51300000;
   static constexpr std::size_t kMostPending = 256;  // bounds memory, and the depth of `finish`
 
-  Queues() {
-    std::atexit([] { instance().finishProgram(); });
+  Queues() { watchExit(); }
+
+  /// Called again for work that a later exit handler or destructor adds.
+  void watchExit() {
+    if (!std::exchange(watchesExit_, true)) std::atexit([] { instance().finishProgram(); });
   }
 
   /// A GPU would have run the work that nothing waited for. A failure that no call has reported
@@ -143,6 +147,7 @@ class Queues {
     if (Block::active() != nullptr) return;  // a kernel is ending the program
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (!lock) return;  // another thread still waits, and will report
+    watchesExit_ = false;
     finishIf([](const Task& /*task*/) { return true; });
     if (failure_.empty()) return;
     std::fprintf(stderr, "votive: at the end of the program: %s\n", failure_.c_str());
@@ -199,6 +204,7 @@ class Queues {
   std::map<cudaStream_t, Queue> streams_;
   std::vector<std::shared_ptr<Task>> pending_;  // oldest first
   std::uintptr_t nextHandle_ = kFirstHandle;
+  bool watchesExit_ = false;
   std::string failure_;
 };
 
