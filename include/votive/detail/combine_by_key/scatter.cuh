@@ -154,7 +154,8 @@ VOTIVE_DEVICE void addTiles(const Source& source, const Table& table, Pass pass,
           adder.add(detail::bitCast<Item>(items[i]), Unaggregated<T, Op, Table>{table});
         continue;
       }
-      const bool repeats = looks && anyLane(shuffleWord(keyOf(0), threadIdx.x + 1) == keyOf(0));
+      const bool repeats =
+          looks && detail::anyLane(detail::shuffleWord(keyOf(0), threadIdx.x + 1) == keyOf(0));
       VOTIVE_UNROLL(kInFlight)
       for (unsigned i = 0; i < kInFlight; ++i) {
         adder.add(detail::bitCast<Item>(items[i]), cache, repeats);
