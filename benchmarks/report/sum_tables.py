@@ -4,7 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 
 from results import Comparison, ReportError, Results
-from tables import BESIDE_PEER, BILLION, Row, beside_peer, halves, number, ratio, table, target
+from tables import (
+    BESIDE_PEER,
+    BILLION,
+    Row,
+    beside_peer,
+    halves,
+    number,
+    ratio,
+    table,
+    target,
+)
 
 Label = Callable[[Comparison], str]
 
@@ -22,7 +32,7 @@ def size(c: Comparison) -> str:
     if not text.isdecimal():
         raise ReportError(f"the scenario {c.scenario!r} should have a number of keys")
     count = int(text)
-    if count > 4096 and count & (count - 1) == 0:
+    if count > 16384 and count & (count - 1) == 0:
         return f"2^{count.bit_length() - 1}"
     return f"{count:,}" if count > 9999 else text
 
@@ -32,7 +42,7 @@ def keys(c: Comparison) -> str:
 
 
 def call(c: Comparison) -> str:
-    return re.sub(r"\w*[a-z][A-Z]\w*|Accumulator", r"`\g<0>`", c.subject)
+    return re.sub(r"\w+[a-z][A-Z]\w+|Accumulator", r"`\g<0>`", c.subject)
 
 
 def rate(c: Comparison) -> str:
@@ -75,7 +85,7 @@ def listing(comparisons: list[Comparison], columns: int | None = None) -> str:
 
 
 def sweep(results: Results) -> str:
-    # The least ratio of a cell comes last, and so stays.
+    # `places` fixes the order of rows and columns. A cell's least ratio comes last, and so stays.
     found = chosen(results, "sweep")
     places = [(law(c), call(c), "") for c in found]
     falling = sorted(found, key=lambda c: -c.ratio)
