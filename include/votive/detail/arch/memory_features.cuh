@@ -26,7 +26,6 @@ inline constexpr bool kAvailableFrom =
     VOTIVE_DETAIL_ARCH == 0 ||
     (VOTIVE_DETAIL_ARCH >= Arch && (VOTIVE_DETAIL_NVCC == 0 || VOTIVE_DETAIL_NVCC >= Nvcc));
 
-inline constexpr bool kHasBlockAtomics = kAvailableFrom<600>;
 inline constexpr bool kHasSystemAtomics = kAvailableFrom<600>;
 inline constexpr bool kHasDoubleAdd = kAvailableFrom<600>;
 inline constexpr bool kHasOrders = kAvailableFrom<700>;

@@ -21,14 +21,19 @@ VOTIVE_DEVICE void portableFence() {
 
 #if VOTIVE_DETAIL_ARCH != 0
 
-#define VOTIVE_DETAIL_RETURN_AT_SCOPE(intrinsic, ...)             \
-  if constexpr (S == Scope::block && kHasBlockAtomics) {          \
-    return ::intrinsic##_block(__VA_ARGS__);                      \
-  } else if constexpr (S == Scope::system && kHasSystemAtomics) { \
-    return ::intrinsic##_system(__VA_ARGS__);                     \
-  } else {                                                        \
-    return ::intrinsic(__VA_ARGS__);                              \
+// Before sm_60, the intrinsics with a scope are not even declared.
+#if VOTIVE_DETAIL_ARCH < 600
+#define VOTIVE_DETAIL_RETURN_AT_SCOPE(intrinsic, ...) return ::intrinsic(__VA_ARGS__);
+#else
+#define VOTIVE_DETAIL_RETURN_AT_SCOPE(intrinsic, ...) \
+  if constexpr (S == Scope::block) {                  \
+    return ::intrinsic##_block(__VA_ARGS__);          \
+  } else if constexpr (S == Scope::system) {          \
+    return ::intrinsic##_system(__VA_ARGS__);         \
+  } else {                                            \
+    return ::intrinsic(__VA_ARGS__);                  \
   }
+#endif
 
 template <Operation Op, Scope S, class Word>
 VOTIVE_DEVICE Word relaxedAtomic(Word* address, Word value, [[maybe_unused]] Word expected) {
