@@ -1,12 +1,10 @@
-// Enters keyed trials, and their comparisons onto the scoreboard.
+// What the keyed trials of this program share.
 #pragma once
 
 #include <array>
-#include <optional>
-#include <string>
 
 #include "items.cuh"
-#include "measure.cuh"
+#include "keyed_contest.cuh"
 
 namespace bench {
 
@@ -20,16 +18,6 @@ void forEachColumn(Add add) {
       add(column, kKeyCounts[column], law);
     }
   }
-}
-
-/// Each technique is a KeyedTrial with a kName and a run().
-template <class Subject, class... Peers>
-void compare(const std::string& work, Load load, BestOf<Peers...> /*peers*/,
-             std::optional<double> target = {}) {
-  const std::string scenario = work + ", " + load.name();
-  enterTrial(scenario + "/" + Subject::kName, [load] { return Subject(load); });
-  (enterTrial(scenario + "/" + Peers::kName, [load] { return Peers(load); }), ...);
-  Scoreboard::instance().add({scenario, Subject::kName, {Peers::kName...}, target});
 }
 
 // An atomic for each field, so the element does not change as one.

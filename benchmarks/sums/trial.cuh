@@ -8,7 +8,7 @@
 #include <votive/half.cuh>
 #include <votive/votive.cuh>
 
-#include "measure.cuh"
+#include "keyed_contest.cuh"
 #include "workloads.cuh"
 
 namespace bench {
@@ -172,16 +172,6 @@ struct SumTrial {
     return wrong.getToHost(0) == 0;
   }
 };
-
-/// Each technique is a SumTrial with a kName and a run().
-template <class Subject, class... Peers>
-void compare(const std::string& work, Load load, BestOf<Peers...> /*peers*/,
-             std::optional<double> target = {}) {
-  const std::string scenario = work + ", " + load.name();
-  enterTrial(scenario + "/" + Subject::kName, [load] { return Subject(load); });
-  (enterTrial(scenario + "/" + Peers::kName, [load] { return Peers(load); }), ...);
-  Scoreboard::instance().add({scenario, Subject::kName, {Peers::kName...}, target});
-}
 
 /// The loads that most targets are set for.
 constexpr Load kHeadlines[] = {{64}, {4096}, {1U << 20}, {1U << 20, Law::zipf}};
