@@ -44,11 +44,13 @@ VOTIVE_DEVICE void addLanes(Number* target, const Number* values) {
   if constexpr (kIsFloat16<Number>) {
     typename Bits<2 * Lanes>::Unit words[Bits<2 * Lanes>::kUnits];
     ::memcpy(words, values, sizeof(words));
+    // NOLINTBEGIN(bugprone-branch-clone): it does not read the instructions
     if constexpr (stl::is_same_v<Number, __half>) {
       VOTIVE_DETAIL_ADD_HALVES("f16")
     } else {
       VOTIVE_DETAIL_ADD_HALVES("bf16")
     }
+    // NOLINTEND(bugprone-branch-clone)
   } else if constexpr (Lanes == 1) {
     scoped::reduceAdd<Order::relaxed, Scope::device>(target, values[0], scoped::inGlobal);
   } else if constexpr (Lanes == 2) {
