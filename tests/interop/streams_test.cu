@@ -20,7 +20,7 @@ static_assert(std::is_same_v<decltype(votive::CombineOptions::stream), cudaStrea
 static_assert(std::is_aggregate_v<votive::CombineOptions>);
 static_assert(votive::LaunchConfig(1, 1, 0, 0).stream == nullptr);  // NOLINT(modernize-use-nullptr)
 static_assert(votive::LaunchConfig(1, 1, 0, {}).stream == nullptr);
-static_assert(!std::is_convertible_v<int, votive::detail::AnyStream>);
+static_assert(!std::is_convertible_v<int, votive::AnyStream>);
 
 /// Like c10::cuda::CUDAStream.
 struct Converts {

@@ -42,7 +42,4 @@ struct AnyStream {
   }
 };
 
-namespace detail {
-using votive::AnyStream;
-}  // namespace detail
 VOTIVE_END_NAMESPACE
