@@ -26,8 +26,8 @@ struct CacheShape {
   /// count is zero if nothing fits.
   template <class Store>
   VOTIVE_HOST_DEVICE static constexpr CacheShape plan(std::size_t keys, unsigned bytes) {
-    const auto fits = [&](std::size_t count, unsigned window) {
-      return bytesFor<Store>(count, 0, window) <= bytes;
+    const auto fits = [&](std::size_t slotCount, unsigned digits) {
+      return bytesFor<Store>(slotCount, 0, digits) <= bytes;
     };
     CacheShape shape{0, 1, Store::kLeastWindow, keys > bytes || !fits(keys, Store::kLeastWindow)};
     if (shape.tagged) {
