@@ -24,12 +24,12 @@ struct Evidence {
 #if defined(__CUDA_ARCH__)
 VOTIVE_DEVICE void printFault(const char* fault) {
   printf("votive: ");
-#if defined(__clang__)
+#if defined(__CUDA__)  // clang as the CUDA compiler
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wformat-security"  // each fault is a literal without a %
 #endif
   printf(fault);
-#if defined(__clang__)
+#if defined(__CUDA__)
 #pragma clang diagnostic pop
 #endif
   printf("\n");
