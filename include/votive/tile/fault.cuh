@@ -16,14 +16,17 @@ struct Fault {
     const char* name;
     long long value;
 
+    // No template, which clang 14 would not instantiate in time for a constant expression.
+    VOTIVE_HOST_DEVICE constexpr Number() : name(""), value(0) {}
+
     template <class Integer>
     VOTIVE_HOST_DEVICE constexpr Number(const char* label, Integer number)
         : name(label), value(static_cast<long long>(number)) {}
   };
 
   const char* cause = nullptr;
-  Number first{"", 0};
-  Number second{"", 0};
+  Number first{};
+  Number second{};
 
   VOTIVE_HOST_DEVICE constexpr explicit operator bool() const { return cause != nullptr; }
 };
