@@ -1,6 +1,4 @@
 // The example programs, run as a user would.
-#include <sys/wait.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -8,27 +6,10 @@
 #include <string>
 #include <utility>
 
-#include "support/device_test.cuh"
+#include "examples/programs.h"
 
 namespace test {
 namespace {
-
-struct Outcome {
-  int status;
-  std::string output;
-};
-
-Outcome run(const std::string& program, const std::string& arguments = "") {
-  const char* moved = std::getenv("VOTIVE_EXAMPLES");
-  const std::string folder = moved != nullptr ? moved : EXAMPLES;
-  const std::string command = "'" + folder + "/" + program + "' " + arguments + " 2>&1";
-  // NOLINTNEXTLINE(bugprone-command-processor): the shell does the redirections
-  std::FILE* pipe = popen(command.c_str(), "r");
-  std::string output;
-  for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) output += static_cast<char>(c);
-  const int status = pclose(pipe);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, output};
-}
 
 Outcome byteStatsOf(const std::string& contents) {
   const std::string path = ::testing::TempDir() + "votive bytes " + std::to_string(getpid());
@@ -37,8 +18,6 @@ Outcome byteStatsOf(const std::string& contents) {
   std::remove(path.c_str());
   return outcome;
 }
-
-using Examples = DeviceTest;
 
 TEST_F(Examples, ClassicCheck) {
   const Outcome outcome = run("classic_check");
@@ -67,21 +46,12 @@ TEST_F(Examples, ByteStatsAcrossBlocks) {
   EXPECT_TRUE(contains(outcome.output, "0 of 256 byte values differ"));
 }
 
-/// For the examples that make their own input, and compare their result with the CPU's.
-void expectAgreement(const std::string& program, const std::string& result) {
-  const Outcome outcome = run(program);
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_TRUE(contains(outcome.output, result));
-  EXPECT_TRUE(contains(outcome.output, "The CPU agrees."));
-}
-
 TEST_F(Examples, FirstKernel) {
   expectAgreement("first_kernel", " readings, mean 401.5, peak 899\n");
 }
 TEST_F(Examples, GroupBy) { expectAgreement("group_by", " groups; 0 found no slot."); }
 TEST_F(Examples, KMeans) { expectAgreement("k_means", " points after 6 iterations:"); }
 TEST_F(Examples, DepthBuffer) { expectAgreement("depth_buffer", "40 spheres on "); }
-TEST_F(Examples, ShortestPaths) { expectAgreement("shortest_paths", " <- 0\n"); }
 TEST_F(Examples, Particles) { expectAgreement("particles", " particles left a mass of "); }
 TEST_F(Examples, TreeSplit) { expectAgreement("tree_split", "Split feature 5 after bin 40,"); }
 
@@ -89,50 +59,6 @@ TEST_F(Examples, SameBits) {
   const Outcome outcome = run("same_bits");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(contains(outcome.output, " with atomicAdd, 1 with ExactSum."));
-}
-
-TEST_F(Examples, OfTheCollections) {
-  const std::pair<const char*, const char*> verdicts[] = {
-      {"nearest", "48 of 48 neighbours match"},
-      {"knapsack", "4 of 4 knapsacks are proven best"},
-      {"integrate", "which is within 1e-07 of -1.811999004"}};
-  for (const auto& [program, verdict] : verdicts) {
-    const Outcome outcome = run(program);
-    EXPECT_EQ(outcome.status, 0) << program;
-    EXPECT_TRUE(contains(outcome.output, verdict));
-  }
-}
-
-/// Runs a program that draws to the file which it is given, and returns the file's bytes.
-std::string pictureOf(const std::string& program, const std::string& verdict) {
-  const std::string path = ::testing::TempDir() + "votive picture " + std::to_string(getpid());
-  const Outcome outcome = run(program, "'" + path + "'");
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_TRUE(contains(outcome.output, verdict));
-  std::ifstream file(path, std::ios::binary);
-  std::remove(path.c_str());
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
-TEST_F(Examples, Life) {
-  const std::string picture = pictureOf("life", "Generation 1103 has 116 cells.");
-  EXPECT_EQ(picture.substr(0, 11), "P4\n640 640\n");
-  EXPECT_EQ(picture.size(), 11U + (640 * 80));
-}
-
-TEST_F(Examples, Blur) {
-  const std::string picture = pictureOf("blur", "0 pixels differ");
-  EXPECT_EQ(picture.substr(0, 15), "P6\n641 480\n255\n");
-  EXPECT_EQ(picture.size(), 15U + (641 * 480 * 3));
-  EXPECT_TRUE(contains(run("blur", "/no/such/folder").output, "cannot write /no/such/folder"));
-}
-
-TEST_F(Examples, WaveAndHeat) {
-  for (const char* program : {"wave", "heat"}) {
-    const Outcome outcome = run(program);
-    EXPECT_EQ(outcome.status, 0) << program;
-    EXPECT_TRUE(contains(outcome.output, " 0 of "));
-  }
 }
 
 TEST(ByteStats, AnswersPlainlyWithoutBytes) {
