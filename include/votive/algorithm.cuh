@@ -2,6 +2,8 @@
 #pragma once
 
 #include <votive/algorithm/combine_by_key.cuh>
+#include <votive/algorithm/group_by.cuh>
+#include <votive/algorithm/group_table.cuh>
 #include <votive/algorithm/memory_profile.cuh>
 #include <votive/algorithm/scatter_table.cuh>
 #include <votive/algorithm/stencil.cuh>

@@ -5,6 +5,8 @@
 #include <votive/atomic/atomic_ref.cuh>
 #include <votive/atomic/block_accumulator.cuh>
 #include <votive/atomic/block_atomics.cuh>
+#include <votive/atomic/group_view.cuh>
+#include <votive/atomic/key_traits.cuh>
 #include <votive/atomic/locked_ref.cuh>
 #include <votive/atomic/mutex.cuh>
 #include <votive/atomic/operations.cuh>

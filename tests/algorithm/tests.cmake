@@ -28,3 +28,5 @@ endif()
 
 votive_expect_compile_error(WIDER_VALUES "or a narrower one")
 votive_expect_compile_error(ROWS_INTO_ELEMENTS "are both a PitchedSpan")
+
+votive_add_tests(groups LOCK_STEP UNOPTIMISED SOURCES group_by_test.cu group_table_test.cu)

@@ -23,10 +23,6 @@ VOTIVE_BEGIN_NAMESPACE
 /// stream too. Adds must not overlap the work of its other calls.
 template <class T, class Op>
 class ScatterTable {
-  template <class Other>
-  using IfStream = std::enable_if_t<std::is_convertible_v<const Other&, StreamRef> &&
-                                    !std::is_arithmetic_v<Other>>;
-
  public:
   using value_type = T;
   using View = ScatterView<T, Op>;
@@ -36,11 +32,11 @@ class ScatterTable {
   explicit ScatterTable(std::size_t keyCount, Op op = {})
       : ScatterTable(keyCount, op, votive::identityOf<T>(op)) {}
 
-  template <class AnyStreamType, class = IfStream<AnyStreamType>, class = detail::ThisFile>
+  template <class AnyStreamType, class = detail::IfStream<AnyStreamType>, class = detail::ThisFile>
   ScatterTable(std::size_t keyCount, const AnyStreamType& stream)
       : ScatterTable(keyCount, Op{}, stream) {}
 
-  template <class AnyStreamType, class = IfStream<AnyStreamType>, class = detail::ThisFile>
+  template <class AnyStreamType, class = detail::IfStream<AnyStreamType>, class = detail::ThisFile>
   ScatterTable(std::size_t keyCount, Op op, const AnyStreamType& stream)
       : ScatterTable(keyCount, op, votive::identityOf<T>(op), stream) {}
 

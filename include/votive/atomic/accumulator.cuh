@@ -7,9 +7,6 @@
 
 VOTIVE_BEGIN_NAMESPACE
 
-template <class T, class Op, std::size_t Slots>
-class BlockAccumulator;
-
 /// A view of your own table in global memory, which threads add to by key from any code and any
 /// block: a scatter-add. Make it on the host or in a kernel, and pass it by value.
 ///

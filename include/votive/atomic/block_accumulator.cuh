@@ -1,6 +1,7 @@
 #pragma once
 
 #include <votive/atomic/accumulator.cuh>
+#include <votive/atomic/group_view.cuh>
 #include <votive/atomic/scatter_view.cuh>
 #include <votive/detail/accumulate/any_table.cuh>
 #include <votive/detail/accumulate/block_cache.cuh>
@@ -11,7 +12,7 @@ VOTIVE_BEGIN_NAMESPACE
 /// In place of a BlockAccumulator's number of slots: its memory is sized at run time.
 inline constexpr std::size_t kDynamicSlots = ~std::size_t{0};
 
-/// A cache of partial totals in shared memory, in front of an Accumulator or a ScatterTable's view:
+/// A cache of partial totals in shared memory, in front of an Accumulator or a table's view:
 /// privatization. A block that adds to the same keys again and again then touches the table once
 /// for each.
 ///
@@ -24,7 +25,9 @@ inline constexpr std::size_t kDynamicSlots = ~std::size_t{0};
 ///
 /// A table of up to `Slots` elements fits whole. With a larger one, a slot goes to the first key
 /// that asks for it, and the keys that find theirs taken go straight to the table.
-template <class T, class Op, std::size_t Slots = kDynamicSlots>
+///
+/// In front of a GroupView, `GroupKey` is the type of its keys.
+template <class T, class Op, std::size_t Slots = kDynamicSlots, class GroupKey = void>
 class BlockAccumulator {
   static_assert(Slots >= 1, "A BlockAccumulator has at least one slot.");
 
@@ -36,6 +39,7 @@ class BlockAccumulator {
   using Store = typename Cache::Store;
 
   static constexpr bool kDynamic = Slots == kDynamicSlots;
+  static constexpr bool kHashed = !detail::stl::is_void_v<GroupKey>;
 
  public:
   /// Place it in shared memory. It needs no initialisation, and is in use from the constructor
@@ -60,7 +64,11 @@ class BlockAccumulator {
   VOTIVE_DEVICE BlockAccumulator(TempStorage& storage, const View& view)
       : BlockAccumulator(fixed(storage), sizeof(storage), view) {}
 
-  /// The same over `bytes` of shared memory that is aligned to 16 bytes, for either kind of view.
+  template <class Key>
+  VOTIVE_DEVICE BlockAccumulator(TempStorage& storage, const GroupView<Key, T, Op>& view)
+      : BlockAccumulator(fixed(storage), sizeof(storage), view) {}
+
+  /// The same over `bytes` of shared memory that is aligned to 16 bytes, for any kind of view.
   /// If not even a few slots fit, it stops the kernel.
   ///
   ///     const votive::BlockAccumulator<float, votive::Sum> cache(shared, bytes, table);
@@ -70,12 +78,28 @@ class BlockAccumulator {
         cache_(shared, checkedShape(shared, bytes, keys_.size), keys_.size,
                detail::asAnyTable<T, Op>(detail::ViewAccess::table(view))) {}
 
-  /// As the view's `add`, from any code, but the table may not show it until the flush.
   template <class Key>
+  VOTIVE_DEVICE BlockAccumulator(void* shared, std::size_t bytes, const GroupView<Key, T, Op>& view)
+      : keys_(groupsOf(view)),
+        cache_(shared, checkedShape(shared, bytes, keys_.keys.count()), keys_.keys.count(),
+               detail::asAnyTable<T, Op>(detail::ViewAccess::table(view).totals)) {}
+
+  /// As the view's `add`, from any code, but the table may not show it until the flush.
+  template <class Key, bool Dense = !kHashed, class = detail::stl::enable_if_t<Dense>>
   VOTIVE_DEVICE void add(Key key, const value_type& value) const {
     [[maybe_unused]] const detail::NotWaiting adding{};
     unflushed_.noteAdd();
     if (keys_.admits(key)) cache_.add(detail::indexOf(key), value);
+  }
+
+  /// The same in front of a GroupView. The key enters the table at once, or is refused.
+  template <bool Hashed = kHashed, class Key = detail::stl::enable_if_t<Hashed, GroupKey>>
+  VOTIVE_DEVICE bool add(const detail::NonDeduced<Key>& key, const value_type& value) const {
+    [[maybe_unused]] const detail::NotWaiting adding{};
+    unflushed_.noteAdd();
+    const unsigned slot = keys_.insert(key);
+    if (slot != detail::kNoSlot) cache_.add(slot, value);
+    return slot != detail::kNoSlot;
   }
 
   /// Moves the totals to the table, and leaves the cache empty for more. Every thread of the block
@@ -92,6 +116,14 @@ class BlockAccumulator {
     return storage.bytes;
   }
 
+  template <class Key>
+  VOTIVE_DEVICE static const auto& groupsOf(const GroupView<Key, T, Op>& view) {
+    static_assert(detail::stl::is_same_v<Key, GroupKey>,
+                  "In front of a GroupView, name the type of its keys: "
+                  "BlockAccumulator<T, Op, Slots, Key>.");
+    return detail::ViewAccess::table(view).groups;
+  }
+
   VOTIVE_DEVICE static detail::CacheShape checkedShape(const void* shared, std::size_t bytes,
                                                        std::size_t keyCount) {
     constexpr std::size_t kMostBytes = 1 << 24;
@@ -105,7 +137,7 @@ class BlockAccumulator {
     return shape;
   }
 
-  detail::KeyRange keys_;
+  detail::stl::conditional_t<kHashed, detail::GroupIndex<GroupKey>, detail::KeyRange> keys_;
   Cache cache_;
   detail::FlushCheck<> unflushed_;
 };

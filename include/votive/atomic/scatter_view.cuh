@@ -2,7 +2,7 @@
 
 #include <votive/detail/accumulate/key_range.cuh>
 #include <votive/detail/accumulate/replicated_table.cuh>
-#include <votive/detail/core/strides.cuh>
+#include <votive/detail/accumulate/view_checks.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 
@@ -15,9 +15,7 @@ VOTIVE_BEGIN_NAMESPACE
 /// A program with no host C++, as under NVRTC, makes one in its kernels over memory of its own.
 template <class T, class Op>
 class ScatterView {
-  static_assert((detail::kIsKnown<Op> || detail::stl::is_trivially_copyable_v<T>) &&
-                    !detail::stl::is_const_v<T>,
-                "A table's elements must be trivially copyable, and not const.");
+  static_assert(detail::checkElement<T, Op>());
 
   using Table = detail::ReplicatedTable<T, Op>;
 
@@ -38,12 +36,7 @@ class ScatterView {
   /// `fillWithIdentity`.
   VOTIVE_HOST_DEVICE ScatterView(void* memory, std::size_t keyCount, Op op, value_type identity)
       : table_(Table::over(memory, keyCount, op, identity)), keys_{keyCount, nullptr} {
-    const auto address = reinterpret_cast<std::size_t>(memory);
-    constexpr std::size_t kAlignment = detail::maxOf(alignof(T), detail::kVectorBytes);
-    if (address == 0 || address % kAlignment != 0) {
-      detail::refuseShape("a ScatterView's memory is null or misaligned", {"address", address},
-                          {"alignment", kAlignment});
-    }
+    detail::checkViewMemory<T>("a ScatterView's memory is null or misaligned", memory);
   }
 
   /// The same view, but it skips the keys outside the table, and counts them in `rejected`. Without
@@ -72,16 +65,12 @@ class ScatterView {
       detail::failInAnyBuild("total() of a key outside the table", {"key", detail::keyValue(key)},
                              {"size", size()});
     }
-    T value = table_.identity();
-    if (!table_.combineInto(value, detail::indexOf(key)))
-      detail::failOutOfFixedRange(detail::indexOf(key));
-    return value;
+    return table_.checkedTotal(detail::indexOf(key));
   }
 
   /// Every thread of one kernel calls this before the first add, if `op` is a functor of your own.
   VOTIVE_DEVICE void fillWithIdentity() const {
-    table_.reset((detail::blockRank() * detail::blockThreads()) + detail::threadRank(),
-                 detail::gridBlocks() * detail::blockThreads());
+    table_.reset(detail::gridRank(), detail::gridThreads());
   }
 
  private:

@@ -10,7 +10,8 @@ namespace detail {
 
 struct KeyOutside {
   VOTIVE_DEVICE static const char* fault() {
-    return "key outside the table; give it a `rejected` counter to skip such keys";
+    return "key outside the table; give it a `rejected` counter to skip such keys, or use groupBy "
+           "for keys that are sparse";
   }
 };
 

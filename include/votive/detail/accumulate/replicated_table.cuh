@@ -155,6 +155,13 @@ class ReplicatedTable {
     }
   }
 
+  /// A FixedSum out of range stops the kernel.
+  VOTIVE_DEVICE T checkedTotal(std::size_t key) const {
+    T value = identity();
+    if (!combineInto(value, key)) detail::failOutOfFixedRange(key);
+    return value;
+  }
+
   /// What zeroing the memory up to the digits leaves undone. The threads of a grid share the work.
   VOTIVE_DEVICE void reset(std::size_t thread, std::size_t threads) const {
     if constexpr (kKnown) {

@@ -81,11 +81,9 @@ class RunningTotal<Float, FixedSum> {
 /// its sign, so that an element without items keeps its bits whether or not an algorithm visits it.
 template <class Float>
 VOTIVE_DEVICE void storeExactTotal(Float& number, Float total) {
-  const auto magnitudeOf = [](Float value) {
-    return detail::bitCast<BitsWord<Float>>(value) & ~kSignBit<Float>;
-  };
-  const auto before = magnitudeOf(number);
-  if (before <= kInfinityBits<Float> && (before | magnitudeOf(total)) != 0) number = total;
+  const auto before = detail::magnitudeBits(number);
+  if (before <= kInfinityBits<Float> && (before | detail::magnitudeBits(total)) != 0)
+    number = total;
 }
 
 template <class Float>

@@ -42,8 +42,7 @@ class SlotMap {
 
   /// `repeats` says that the next lanes have this key too.
   VOTIVE_DEVICE std::size_t slotFor(std::size_t key, bool repeats) const {
-    const auto warp =
-        static_cast<unsigned>(((blockRank() * blockThreads()) + threadRank()) / kWarpLanes);
+    const auto warp = static_cast<unsigned>(gridRank() / kWarpLanes);
     // Before sm_70 the tag would come from L2, which costs more than it saves.
     if (kHasOrders && mayBeHot(key)) {
       // At block scope it may come from L1. A tag never changes once it is taken, so an old value

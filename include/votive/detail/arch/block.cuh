@@ -28,6 +28,9 @@ VOTIVE_DEVICE std::size_t blockRank() {
 
 VOTIVE_DEVICE std::size_t gridBlocks() { return std::size_t{gridDim.x} * gridDim.y * gridDim.z; }
 
+VOTIVE_DEVICE std::size_t gridRank() { return (blockRank() * blockThreads()) + threadRank(); }
+VOTIVE_DEVICE std::size_t gridThreads() { return gridBlocks() * blockThreads(); }
+
 VOTIVE_DEVICE void syncBlock([[maybe_unused]] CallSite site = {}) {
   __syncthreads(VOTIVE_DETAIL_AT(site));
 }

@@ -18,6 +18,24 @@ struct BinnedLimits {
   std::size_t sharedBytes = ~std::size_t{0};        ///< of a block, if the device has as much
 };
 
+/// A key's place in its bin.
+using BinKey = unsigned short;
+
+/// A bin has 2^bits adjacent keys.
+struct BinsByRange : KeyRange {
+  using Staged = unsigned;
+  using Stored = BinKey;
+
+  unsigned bits;
+
+  template <class Key>
+  VOTIVE_DEVICE static Staged staged(Key key) {
+    return static_cast<unsigned>(detail::indexOf(key));
+  }
+  VOTIVE_DEVICE unsigned binOf(Staged key) const { return key >> bits; }
+  VOTIVE_DEVICE Stored stored(Staged key) const { return static_cast<BinKey>(key & lowBits(bits)); }
+};
+
 /// The binned items that one block combines. A bin may start in an earlier share and end in a
 /// later.
 struct Share {
@@ -26,12 +44,12 @@ struct Share {
   unsigned firstBin;
 
   template <class T>
-  VOTIVE_DEVICE static unsigned sizeIn(const Bins<T>& bins, unsigned shares) {
+  VOTIVE_DEVICE static unsigned sizeIn(const Bins<BinKey, T>& bins, unsigned shares) {
     return (bins.starts[bins.count] + shares - 1) / shares;
   }
 
   template <class T>
-  VOTIVE_DEVICE static Share of(const Bins<T>& bins, unsigned share, unsigned shares) {
+  VOTIVE_DEVICE static Share of(const Bins<BinKey, T>& bins, unsigned share, unsigned shares) {
     const unsigned begin = share * sizeIn(bins, shares);
     unsigned bin = 0;
     for (unsigned step = kMostBins / 2; step != 0; step /= 2) {
@@ -45,7 +63,7 @@ struct Share {
 /// one that it continues, whose totals it leaves in its own table of `continued`.
 template <class T, class Op>
 __global__ void __launch_bounds__(kTableThreads, 1)
-    combineBins(ReduceByKeyParams<const BinKey*, const T*, T, Op> job, Bins<T> bins,
+    combineBins(ReduceByKeyParams<const BinKey*, const T*, T, Op> job, Bins<BinKey, T> bins,
                 PrivatizedShape<T> shape, Bits<sizeof(T)>* continued) {
   [[maybe_unused]] const NotWaiting adding{};
   PrivatizedTable<const BinKey*, const T*, T, Op> table(shape);
@@ -79,69 +97,40 @@ inline constexpr unsigned kCommitThreads = 512;
 /// The grid has a row for each share. The first that continues a bin commits for all that do.
 template <class T, class Op>
 __global__ void __launch_bounds__(kCommitThreads)
-    commitContinued(ReduceByKeyParams<const BinKey*, const T*, T, Op> job, Bins<T> bins,
-                    const Bits<sizeof(T)>* continued) {
+    commitContinued(ReduceByKeyParams<const BinKey*, const T*, T, Op> job, Bins<BinKey, T> bins,
+                    unsigned bits, const Bits<sizeof(T)>* continued) {
   const Share share = Share::of(bins, blockIdx.y, gridDim.y);
   if (share.begin >= share.end) return;
   const unsigned size = Share::sizeIn(bins, gridDim.y);
   const unsigned key = (blockIdx.x * blockDim.x) + threadIdx.x;
-  const unsigned element = (share.firstBin << bins.bits) + key;
+  const unsigned element = (share.firstBin << bits) + key;
   if (bins.starts[share.firstBin] / size + 1 != blockIdx.y || element >= job.range.size) return;
 
   const unsigned last = (bins.starts[share.firstBin + 1] - 1) / size;
   auto total = job.identity;
   VOTIVE_UNROLL(4)
   for (unsigned other = blockIdx.y; other <= last; ++other) {
-    total = job.merged(total, continued[(other << bins.bits) + key]);
+    total = job.merged(total, continued[(other << bits) + key]);
   }
   job.commit(element, total);
 }
 
-/// The memory for one batch at a time.
-template <class T>
-struct BinnedScratch {
-  BinnedScratch(std::size_t items, std::size_t totals, cudaStream_t stream)
-      : counters(kCombineByKey, (3 * kMostBins) + 1, stream),
-        keys(kCombineByKey, items, stream),
-        values(kCombineByKey, items, stream),
-        continued(kCombineByKey, totals, stream) {}
-
-  Bins<T> bins(unsigned count, unsigned bits) const {
-    unsigned* const sizes = counters.data();
-    return {count,       bits,         sizes, sizes + kMostBins, sizes + (2 * kMostBins),
-            keys.data(), values.data()};
-  }
-
-  Scratch<unsigned> counters;
-  Scratch<BinKey> keys;
-  Scratch<T> values;
-  Scratch<Bits<sizeof(T)>> continued;
-};
-
 template <class Keys, class Values, class T, class Op>
-void binAndCombine(const ReduceByKeyParams<Keys, Values, T, Op>& batch, const Bins<T>& bins,
-                   Bits<sizeof(T)>* continued, std::size_t sharedBytes, cudaStream_t stream) {
-  using Tile = BinningTile<T>;
-  const std::size_t shares = multiprocessors(kCombineByKey);
-  votive::launch({detail::minOf(detail::ceilDiv(batch.count, kHistogramTile), 2 * shares),
-                  kMostBins, 0, stream},
-                 histogramBins<Keys, T>, batch.keys, static_cast<unsigned>(batch.count),
-                 batch.range, bins);
-  votive::launch({1, bins.count, 0, stream}, scanBins<T>, bins);
-  unsigned tileThreads = Tile::kMostThreads;
-  while (Tile::bytesFor(tileThreads) > sharedBytes) tileThreads /= 2;
-  votive::launch({detail::ceilDiv(batch.count, Tile::kEach * tileThreads), tileThreads,
-                  Tile::bytesFor(tileThreads), stream},
-                 scatterToBins<Keys, Values, T, Op>, batch, bins);
+void binAndCombine(const ReduceByKeyParams<Keys, Values, T, Op>& batch, const Bins<BinKey, T>& bins,
+                   unsigned bits, Bits<sizeof(T)>* continued, std::size_t sharedBytes,
+                   cudaStream_t stream) {
+  detail::moveToBins(kCombineByKey, batch.keys, batch.values, batch.count,
+                     BinsByRange{batch.range, bits}, bins, sharedBytes, stream);
 
+  const std::size_t shares = multiprocessors(kCombineByKey);
   const ReduceByKeyParams<const BinKey*, const T*, T, Op> binned{
       batch.identity, nullptr, nullptr, 0, batch.table, batch.range, batch.op};
-  const auto shape = PrivatizedShape<T>::plan(1U << bins.bits, batch.count / shares, sharedBytes);
+  const auto shape = PrivatizedShape<T>::plan(1U << bits, batch.count / shares, sharedBytes);
   votive::launch({shares, kTableThreads, shape.bytes(), stream}, combineBins<T, Op>, binned, bins,
                  shape, continued);
   const unsigned threads = detail::minOf(shape.keys, kCommitThreads);
   votive::launch({{shape.keys / threads, shares}, threads, 0, stream}, commitContinued<T, Op>,
-                 binned, bins, continued);
+                 binned, bins, bits, continued);
 }
 
 /// Returns false, having done nothing, if the elements or the table are too large, or if the device
@@ -160,24 +149,23 @@ bool tryCombineBinned(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStr
     const std::size_t count = detail::ceilDiv(job.range.size, std::size_t{1} << bits);
     if (count > kMostBins) return false;
 
-    const std::size_t batches =
-        detail::ceilDiv(job.count, limits.batchBytes / (sizeof(T) + sizeof(BinKey)));
-    const std::size_t capacity = detail::roundUp(detail::ceilDiv(job.count, batches), kWarpLanes);
-    std::optional<BinnedScratch<T>> scratch;
+    const std::size_t capacity = BinScratch<BinKey, T>::batchSize(job.count, limits.batchBytes);
+    std::optional<BinScratch<BinKey, T>> scratch;
+    std::optional<Scratch<Bits<sizeof(T)>>> continued;
     try {
-      scratch.emplace(capacity, multiprocessors(kCombineByKey) << bits, stream);
+      scratch.emplace(kCombineByKey, capacity, stream);
+      continued.emplace(kCombineByKey, multiprocessors(kCombineByKey) << bits, stream);
     } catch (const Error&) {
       return false;
     }
 
-    const Bins<T> bins = scratch->bins(static_cast<unsigned>(count), bits);
-    detail::zeroOnStream(kCombineByKey, bins.sizes, count * sizeof(unsigned), stream);
+    const auto bins = scratch->bins(static_cast<unsigned>(count));
     for (std::size_t first = 0; first < job.count; first += capacity) {
       ReduceByKeyParams<Keys, Values, T, Op> batch = job;
       batch.keys += first;
       batch.values += first;
       batch.count = detail::minOf(job.count - first, capacity);
-      detail::binAndCombine(batch, bins, scratch->continued.data(), sharedBytes, stream);
+      detail::binAndCombine(batch, bins, bits, continued->data(), sharedBytes, stream);
     }
     return true;
   }

@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 #include <votive/algorithm/combine_options.cuh>
+#include <votive/detail/accumulate/view_checks.cuh>
 #include <votive/detail/combine_by_key/params.cuh>
 #include <votive/detail/combine_by_key/sources.cuh>
 #include <votive/detail/dispatch/grid_operands.cuh>
@@ -22,10 +23,10 @@ inline constexpr bool kIsRows = false;
 template <class T>
 inline constexpr bool kIsRows<PitchedSpan<T, 2>> = true;
 
-inline void checkCounts(std::size_t keys, std::size_t values, const char* what) {
+inline void checkCounts(const char* call, std::size_t keys, std::size_t values, const char* what) {
   if (keys != values)
-    throwError(kCombineByKey, {"there are ", keys, " keys and ", values, " ", what, "s; each ",
-                               what, " needs one key"});
+    throwError(call, {"there are ", keys, " keys and ", values, " ", what, "s; each ", what,
+                      " needs one key"});
 }
 
 inline Operand counterOf(const CombineOptions& options) {
@@ -34,8 +35,7 @@ inline Operand counterOf(const CombineOptions& options) {
 
 template <class T, class Op>
 constexpr void checkTypes() {
-  static_assert((kIsKnown<Op> || std::is_trivially_copyable_v<T>) && !std::is_const_v<T>,
-                "A table's elements must be trivially copyable, and not const.");
+  static_assert(checkElement<T, Op>());
   static_assert(!std::is_pointer_v<Op>,
                 "A kernel cannot call a function by its address on the host: pass a function "
                 "object or a device lambda.");
@@ -44,9 +44,9 @@ constexpr void checkTypes() {
 template <class Keys, class Values, class T>
 auto checkedItems(Keys& keyRange, Values& valueRange, Span<T> table,
                   const CombineOptions& options) {
-  const auto keys = detail::argumentOf("keys", keyRange);
-  const auto values = detail::argumentOf("values", valueRange);
-  detail::checkCounts(keys.count, values.count, "value");
+  const auto keys = detail::argumentOf(kCombineByKey, "keys", keyRange);
+  const auto values = detail::argumentOf(kCombineByKey, "values", valueRange);
+  detail::checkCounts(kCombineByKey, keys.count, values.count, "value");
   const Operand operands[] = {keys.operand, values.operand, detail::operandOf("table", table),
                               counterOf(options)};
   constexpr std::size_t kFirstWritten = 2;
@@ -88,12 +88,12 @@ inline Operand checkedRows(const char* name, const GridOperand& rows, cudaStream
 template <class Keys, class Value, class T>
 auto checkedRows(Keys& keyRange, PitchedSpan<Value, 2> rows, PitchedSpan<T, 2> table,
                  const CombineOptions& options) {
-  const auto keys = detail::argumentOf("keys", keyRange);
+  const auto keys = detail::argumentOf(kCombineByKey, "keys", keyRange);
   const GridOperand rowGrid = detail::gridOperandOf("values", rows);
   const GridOperand tableGrid = detail::gridOperandOf("table", table);
   const Operand read = checkedRows("values", rowGrid, options.stream);
   const Operand written = checkedRows("table", tableGrid, options.stream);
-  detail::checkCounts(keys.count, rows.height(), "row");
+  detail::checkCounts(kCombineByKey, keys.count, rows.height(), "row");
   if (rows.width() != table.width() || rows.width() > std::size_t{1} << 31) {
     detail::throwError(kCombineByKey,
                        {"the rows have a width of ", rows.width(), " and the table of ",

@@ -40,14 +40,14 @@ template <class Function>
 inline constexpr bool kIsGenerated<Generated<Function>> = true;
 
 template <class Range>
-auto argumentOf(const char* name, Range& range) {
+auto argumentOf(const char* call, const char* name, Range& range) {
   if constexpr (kIsGenerated<std::remove_const_t<Range>>) {
     if (static_cast<std::ptrdiff_t>(range.size()) < 0)
-      throwError(kCombineByKey, {"`", name, "` has a negative size"});
+      throwError(call, {"`", name, "` has a negative size"});
     using Input = Generator<std::decay_t<decltype(range.function())>>;
     return Argument<Input>{{range.function(), 0}, range.size(), {name, nullptr, 0, 1}};
   } else {
-    const auto span = detail::spanOf(range, kCombineByKey);
+    const auto span = detail::spanOf(range, call);
     using Input = const typename decltype(span)::element_type*;
     return Argument<Input>{span.data(), span.size(), detail::operandOf(name, span)};
   }
@@ -103,6 +103,13 @@ VOTIVE_DEVICE T widenedTo(const Value& value) {
     });
     return wide;
   }
+}
+
+/// The bytes of an item as a `T`, which may have no default constructor.
+template <class T, class Input>
+VOTIVE_DEVICE Bits<sizeof(T)> bitsAt(const Input& input, std::size_t item) {
+  const T value = detail::widenedTo<T>(input[item]);
+  return detail::bitCast<Bits<sizeof(T)>>(value);
 }
 
 }  // namespace detail

@@ -25,10 +25,7 @@ struct ReduceByKeyParams {
   KeyRange range;
   Op op;
 
-  VOTIVE_DEVICE Total valueAt(std::size_t item) const {
-    const T value = detail::widenedTo<T>(values[item]);
-    return detail::bitCast<Total>(value);
-  }
+  VOTIVE_DEVICE Total valueAt(std::size_t item) const { return detail::bitsAt<T>(values, item); }
 
   VOTIVE_DEVICE Total merged(Total a, Total b) {
     return detail::mergedBits(a, detail::bitCast<T>(b), op);

@@ -9,15 +9,18 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+/// is_integral would leave out __int128 under -std=c++17.
+template <class Key>
+inline constexpr bool kIsIntegerKey =
+    stl::is_enum_v<Key> || (stl::is_convertible_v<Key, long long> &&
+                            !stl::is_floating_point_v<Key> && !stl::is_class_v<Key>);
+
 /// A key's value in 32, 64 or 128 bits.
 template <class Key>
 VOTIVE_DEVICE auto keyValue(Key key) {
-  // is_integral would leave out __int128 under -std=c++17.
-  constexpr bool kInteger = stl::is_convertible_v<Key, long long> &&
-                            !stl::is_floating_point_v<Key> && !stl::is_class_v<Key>;
-  static_assert(kInteger || stl::is_enum_v<Key>,
+  static_assert(kIsIntegerKey<Key>,
                 "A key is an integer or an enumeration that names the memory which the call "
-                "touches, such as an index into a table.");
+                "touches, such as an index into a table. groupBy and GroupTable take other keys.");
   if constexpr (stl::is_enum_v<Key>) {
     return +static_cast<stl::underlying_type_t<Key>>(key);
   } else {

@@ -25,5 +25,14 @@ class Scratch {
   cudaStream_t stream_;
 };
 
+/// Waits for the stream.
+template <class T>
+T readOnStream(const char* call, const T* onDevice, cudaStream_t stream) {
+  T value{};
+  detail::copyOnStream(call, &value, onDevice, sizeof(T), stream);
+  detail::waitForStream(call, stream);
+  return value;
+}
+
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -6,6 +6,7 @@
 #include <votive/detail/dispatch/kernel_compiler.cuh>
 #include <votive/detail/dispatch/scratch.cuh>
 #include <votive/runtime/launch.cuh>
+#include <votive/runtime/stream.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -22,6 +23,16 @@ struct Destination {
     return width == pitch || element % pitch < width;
   }
 };
+
+/// For a table's constructor that takes a stream where another takes an identity.
+template <class Other>
+using IfStream = std::enable_if_t<std::is_convertible_v<const Other&, StreamRef> &&
+                                  !std::is_arithmetic_v<Other>>;
+
+[[noreturn]] inline void throwOutOfFixedRange(const char* call) {
+  throwError(call, {"an item or a total of a FixedSum is NaN, or 2^62 quanta or more. Take a "
+                    "larger quantum, or ExactSum"});
+}
 
 enum class Totals {
   check,    ///< writes nothing
@@ -96,13 +107,7 @@ void checkFixedRange([[maybe_unused]] const char* call,
     const Scratch<unsigned> flag(call, 1, stream);
     zeroOnStream(call, flag.data(), sizeof(unsigned), stream);
     detail::launchTotals(table, out, first, Totals::check, flag.data(), stream);
-    unsigned failed = 0;
-    copyOnStream(call, &failed, flag.data(), sizeof(failed), stream);
-    waitForStream(call, stream);
-    if (failed != 0) {
-      throwError(call, {"an item or a total of a FixedSum is NaN, or 2^62 quanta or more. Take a "
-                        "larger quantum, or ExactSum"});
-    }
+    if (detail::readOnStream(call, flag.data(), stream) != 0) throwOutOfFixedRange(call);
   }
 }
 
@@ -112,14 +117,18 @@ __global__ void __launch_bounds__(kTotalsThreads) resetTable(ReplicatedTable<T, 
               std::size_t{gridDim.x} * kTotalsThreads);
 }
 
+template <class T, class Op>
+void launchReset(const ReplicatedTable<T, Op>& table, cudaStream_t stream) {
+  votive::launch(detail::threadsOver(table.map().slotCount() / 4, stream), resetTable<T, Op>,
+                 table);
+}
+
 /// Empties a table that has been in use. `memory` is where it starts.
 template <class T, class Op>
 void clearTable(const char* call, const ReplicatedTable<T, Op>& table, void* memory,
                 cudaStream_t stream) {
   const std::size_t count = table.map().slotCount();
-  if constexpr (!kIsKnown<Op> || needsState<T, Op>()) {
-    votive::launch(threadsOver(count / 4, stream), resetTable<T, Op>, table);
-  }
+  if constexpr (!kIsKnown<Op> || needsState<T, Op>()) detail::launchReset(table, stream);
   const char* end = static_cast<const char*>(memory) + SlotMap::kTagBytes;
   if constexpr (kIsKnown<Op>) {
     end = reinterpret_cast<const char*>(table.store().status()) +

@@ -54,6 +54,12 @@ template <class Float>
 inline constexpr BitsWord<Float> kInfinityBits =
     kSignBit<Float> - (BitsWord<Float>{1} << kFractionBits<Float>);
 
+/// Above kInfinityBits for a NaN.
+template <class Float>
+VOTIVE_HOST_DEVICE BitsWord<Float> magnitudeBits(Float value) {
+  return detail::bitCast<BitsWord<Float>>(value) & ~kSignBit<Float>;
+}
+
 template <class Float16>
 VOTIVE_HOST_DEVICE float widenInSoftware(unsigned bits) {
   if constexpr (stl::is_same_v<Float16, __nv_bfloat16>) {
