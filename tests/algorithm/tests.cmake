@@ -30,3 +30,9 @@ votive_expect_compile_error(WIDER_VALUES "or a narrower one")
 votive_expect_compile_error(ROWS_INTO_ELEMENTS "are both a PitchedSpan")
 
 votive_add_tests(groups LOCK_STEP UNOPTIMISED SOURCES group_by_test.cu group_table_test.cu)
+
+votive_expect_compile_error(PADDED_KEY "your own hash and equality: specialise votive::KeyTraits")
+votive_expect_compile_error(LONG_KEY "has at most 32 bytes")
+votive_expect_compile_error(CACHE_WITHOUT_KEY "name the type of its keys")
+votive_expect_compile_error(GROUPS_WITHOUT_IDENTITY "pass its identity after it")
+votive_expect_compile_error(SORTED_FLOAT_KEYS "keys are integers or enumerations can be sorted")

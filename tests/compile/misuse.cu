@@ -20,6 +20,29 @@ void combine(votive::Span<int> keys, votive::Span<float> table) {
 }
 #endif
 
+#if defined(GROUPS_WITHOUT_IDENTITY) || defined(SORTED_FLOAT_KEYS)
+#include <votive/algorithm/group_by.cuh>
+
+void group(votive::Span<float> floats) {
+#if defined(GROUPS_WITHOUT_IDENTITY)
+  votive::groupBy(floats, floats, [](float a, float b) { return a * b; });
+#else
+  (void)votive::Groups<float, float>().sorted();
+#endif
+}
+#endif
+
+__global__ void groups([[maybe_unused]] void* memory) {
+#if defined(PADDED_KEY)
+  votive::GroupView<votive::Pair<double, int>, int, votive::Sum>(memory, 1).add({}, 1);
+#elif defined(LONG_KEY)
+  votive::GroupView<votive::Array<int, 9>, int, votive::Sum>(memory, 1).add({}, 1);
+#elif defined(CACHE_WITHOUT_KEY)
+  votive::BlockAccumulator<int, votive::Sum>(memory, 64,
+                                             votive::GroupView<int, int, votive::Sum>(memory, 1));
+#endif
+}
+
 struct Scored {
   float score;
   int index;

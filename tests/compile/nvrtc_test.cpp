@@ -119,6 +119,19 @@ extern "C" __global__ void scatter(Stats* stats, void* memory, float* totals) {
   cache.flush();
   totals[0] = sums.total(3) + ScatterView<float, FixedSum>(memory, 9, FixedSum(1)).total(3);
 }
+
+struct Cell {
+  float x;
+  int y;
+};
+
+extern "C" __global__ void group(void* memory, float* totals) {
+  using namespace votive;
+  const GroupView<Cell, float, Sum> cells(memory, 9);
+  const BlockAccumulator<float, Sum, kDynamicSlots, Cell> cache(dynamicShared<char>(), 4096, cells);
+  if (!cells.find({1, 2}, totals[0])) cache.add({totals[1], 2}, 3);
+  cache.flush();
+}
 )";
 
 void expectToCompile(const std::string& source, std::vector<const char*> options) {

@@ -11,13 +11,15 @@
 namespace test {
 namespace {
 
-Outcome byteStatsOf(const std::string& contents) {
+Outcome runOnFile(const std::string& program, const std::string& contents) {
   const std::string path = ::testing::TempDir() + "votive bytes " + std::to_string(getpid());
   std::ofstream(path, std::ios::binary) << contents;
-  Outcome outcome = run("byte_stats", "'" + path + "'");
+  Outcome outcome = run(program, "'" + path + "'");
   std::remove(path.c_str());
   return outcome;
 }
+
+Outcome byteStatsOf(const std::string& contents) { return runOnFile("byte_stats", contents); }
 
 TEST_F(Examples, ClassicCheck) {
   const Outcome outcome = run("classic_check");
@@ -49,11 +51,23 @@ TEST_F(Examples, ByteStatsAcrossBlocks) {
 TEST_F(Examples, FirstKernel) {
   expectAgreement("first_kernel", " readings, mean 401.5, peak 899\n");
 }
-TEST_F(Examples, GroupBy) { expectAgreement("group_by", " groups; 0 found no slot."); }
+TEST_F(Examples, GroupBy) { expectAgreement("group_by", " rows in "); }
+TEST_F(Examples, Voxels) { expectAgreement("voxels", " voxels. The fullest has "); }
 TEST_F(Examples, KMeans) { expectAgreement("k_means", " points after 6 iterations:"); }
 TEST_F(Examples, DepthBuffer) { expectAgreement("depth_buffer", "40 spheres on "); }
 TEST_F(Examples, Particles) { expectAgreement("particles", " particles left a mass of "); }
 TEST_F(Examples, TreeSplit) { expectAgreement("tree_split", "Split feature 5 after bin 40,"); }
+
+TEST_F(Examples, WordCount) {
+  const std::string word(100, 'x');
+  const std::string text =
+      "\xef\xbb\xbfto be\r\n\tor\xc2\xa0 to " + word + "a " + word + "b\nto be";
+  EXPECT_TRUE(contains(runOnFile("word_count", text).output,
+                       "8 words, 5 distinct\n         3 to\n         2 be\n         1 or\n"));
+  EXPECT_EQ(runOnFile("word_count", "").output, "0 words, 0 distinct\n");
+  EXPECT_TRUE(contains(runOnFile("word_count", {"\xff\xfex\0", 4}).output, "save it as UTF-8"));
+  EXPECT_TRUE(contains(run("word_count", "no-such-file").output, "no-such-file: No such file"));
+}
 
 TEST_F(Examples, SameBits) {
   const Outcome outcome = run("same_bits");

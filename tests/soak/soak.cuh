@@ -6,9 +6,12 @@
 #include <cstdio>
 #include <random>
 #include <votive/algorithm/combine_by_key.cuh>
+#include <votive/algorithm/group_by.cuh>
+#include <votive/algorithm/group_table.cuh>
 
 #include "soak/anywhere_kernels.cuh"
 #include "soak/block_kernels.cuh"
+#include "soak/group_kernels.cuh"
 
 namespace soak {
 
@@ -67,13 +70,32 @@ void sumInTable(const Round& round) {
 
 inline unsigned volume(dim3 block) { return block.x * block.y * block.z; }
 
-enum HostWay : unsigned char { kAnyOrder, kDeterministic, kSum };
+template <class Key, class T>
+void auditGroups(const Round& round, const votive::Groups<Key, T>& groups) {
+  onTable<T>(round, false, [&](auto table, auto /*mutexes*/) {
+    votive::launch({(groups.keys.size() / 4096) + 1, 32}, spreadGroups<Key, T>, round, groups.keys,
+                   groups.totals.data(), table);
+  });
+}
+
+/// Every other round has room for only half of its keys.
+inline void groupInTable(const Round& round) {
+  votive::GroupTable<SparseKey, Narrow, votive::Sum> table((round.keys >> (round.seed % 2)) + 1);
+  launch(round, useGroups<Narrow>, table.view());
+  if (round.seed % 2 != 0) table.acceptRefusals();
+  table.grow(round.keys);
+  auditGroups(round, table.groups());
+}
+
+enum HostWay : unsigned char { kAnyOrder, kDeterministic, kSum, kGroupBy };
 
 inline void combineFromHost(const Round& round) {
   const std::size_t count = std::size_t{round.blocks} * volume(round.block) * round.trips;
   const DeviceArray<unsigned> keys(count);
   const DeviceArray<Wide> values(count);
   launch(round, writeItems<Wide>, keys.data(), values.data());
+  if (round.way == kGroupBy)
+    return auditGroups(round, votive::groupBy(keys, values, votive::Sum()));
   onTable<Wide>(round, false, [&](auto table, auto /*mutexes*/) {
     const votive::CombineOptions options{nullptr, round.way == kDeterministic,
                                          &round.ledger->balance};
@@ -118,12 +140,15 @@ inline constexpr Trial kTrials[] = {
     {"AtomicRef, 8 bytes", 15, kGlobalWithWaits, acrossBlocks<Narrow>, kAtomicRef},
     {"AtomicRef, 16 if it can", 10, kGlobalWithWaits, acrossBlocks<Wide>, kAtomicRef},
     {"LockedRef", 10, kGlobalWithWaits, acrossBlocks<Wide>, kLockedRef},
-    {"Accumulator, 8 bytes", 40, kGlobal, accumulate<Narrow>, kDirect},
+    {"Accumulator, 8 bytes", 30, kGlobal, accumulate<Narrow>, kDirect},
     {"Accumulator, 16 bytes", 20, kGlobalWithWaits, accumulate<Wide>, kDirect},
-    {"BlockAccumulator", 50, kGlobal, accumulate<Narrow>, kCached},
-    {"host combineByKey", 40, kGlobal, combineFromHost, kAnyOrder},
+    {"BlockAccumulator", 40, kGlobal, accumulate<Narrow>, kCached},
+    {"host combineByKey", 30, kGlobal, combineFromHost, kAnyOrder},
     {"the same, deterministic", 20, kGlobal, combineFromHost, kDeterministic},
     {"the same, Sum", 20, kGlobal, combineFromHost, kSum},
+    {"groupBy", 10, kGlobal, combineFromHost, kGroupBy},
+    {"GroupTable", 10, kGlobal, groupInTable, kDirect},
+    {"the same, cached", 10, kGlobal, groupInTable, kCached},
     {"Accumulator, Sum", 20, kGlobal, sumInPlace, kDirect},
     {"the same, cached", 20, kGlobal, sumInPlace, kCached},
     {"ScatterTable, Sum", 20, kGlobal, sumInTable<Narrow, votive::Sum>, kDirect},
