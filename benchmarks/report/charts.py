@@ -30,6 +30,12 @@ def headlines(results: Results) -> list[tuple[str, str, str, Comparison]]:
         sums(exact, "exact sums, 4096 keys", "16 binades, 4096 uniform"),
         sums(exact, "exact sums, 2^20 uniform keys", "16 binades, 1048576 uniform"),
         sums("ScatterTable", "floats, 64 keys", "float, 64 uniform"),
+        (
+            "groupBy",
+            "sums and counts, 1024 sparse keys",
+            sort,
+            results.groups.find("mean, 1024 uniform", "groupBy", "CUB"),
+        ),
         sums("Accumulator", "9 floats, 4096 keys", "9 floats, 4096 uniform"),
         ("BlockAtomics::critical", one_float, lock, block("8x256/float", "critical")),
         (

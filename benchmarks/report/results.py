@@ -100,6 +100,7 @@ class Results:
         self.block = read_program(folder / "block_atomics.json")
         self.anywhere = read_program(folder / "anywhere_atomics.json")
         self.sums = read_program(folder / "sums.json")
+        self.groups = read_program(folder / "groups.json")
         self.collections = read_program(folder / "collections.json")
         self.stencils = read_program(folder / "stencils.json")
         self.host = read_program(folder / "host_side.json")
@@ -108,6 +109,7 @@ class Results:
             self.block,
             self.anywhere,
             self.sums,
+            self.groups,
             self.collections,
             self.stencils,
             self.host,

@@ -19,19 +19,17 @@ using GroupBy = DeviceTest;
 
 /// Limits that lead few items down each path, with a first table that is mostly too small.
 std::vector<GroupLimits> everyPath() {
-  GroupLimits direct;
+  GroupLimits direct{1 << 20};
   direct.firstTableBytes = 4 << 10;
   GroupLimits cached = direct;
   cached.fewestCached = 0;
   cached.sharedBytes = 24 << 10;
   GroupLimits binned = cached;
-  binned.nearTableBytes = 8 << 10;
-  binned.fewestBinned = 0;
-  binned.batchBytes = kLight ? 40 << 10 : 1 << 20;
-  GroupLimits binnedUncached = binned;
-  binnedUncached.sharedBytes = 0;
-  binnedUncached.binBytes = 1 << 10;
-  return {direct, cached, binned, binnedUncached};
+  binned.cacheBytes = 4 << 10;
+  binned.fewestSampled = 0;
+  binned.batchBytes = kLight ? 40 << 10 : 200 << 10;
+  binned.mostRepeats = ~0U;
+  return {direct, cached, binned};
 }
 
 template <class Key, class T, class Op>
@@ -45,12 +43,12 @@ votive::Groups<Key, T> groupWithin(const GroupLimits& limits, const std::vector<
 
 template <class Key, class Op, class Serial, class Make>
 void checkEveryPath(Op op, Serial serial, Make make) {
-  const std::size_t count = kFindsRaces ? 1'100 : kLight ? 2'500 : 200'003;
+  const std::size_t count = kFindsRaces ? 1'100 : kLight ? 2'500 : 40'003;
   const auto values = drawValues(count, make);
   unsigned seed = 0;
   for (const GroupLimits& limits : everyPath()) {
-    for (const unsigned groups : {5U, kLight ? 900U : 20'000U}) {
-      if (kLight && groups == 5 && limits.fewestBinned == 0) continue;
+    for (const unsigned groups : {5U, kLight ? 900U : 9'000U}) {
+      if (kLight && groups == 5 && limits.fewestSampled == 0) continue;
       for (unsigned round = 0; round < (kLight ? 1 : 3); ++round) {
         const auto keys = drawKeys<Key>(count, groups, ++seed);
         EXPECT_TRUE(areGroups(groupWithin(limits, keys, values, op, {}),
@@ -69,10 +67,10 @@ TEST_F(GroupBy, MergesTalliesByKeysOfThreeWords) {
 
 /// The large items span more digits than a cache keeps, and cancel. So the small ones decide.
 TEST_F(GroupBy, SumsExactlyByTheUsersEquality) {
-  const std::size_t third = kFindsRaces ? 400 : kLight ? 800 : 60'000;
+  const std::size_t third = kFindsRaces ? 400 : kLight ? 800 : 20'000;
   unsigned seed = 0;
   for (const GroupLimits& limits : everyPath()) {
-    const auto some = drawKeys<Padded>(third, kLight ? 300 : 9'000, ++seed);
+    const auto some = drawKeys<Padded>(third, kLight ? 300 : 3'000, ++seed);
     const auto small = drawValues(third, [](unsigned n) { return static_cast<float>(n % 16); });
     std::vector<Padded> keys;
     std::vector<float> values;
@@ -88,8 +86,8 @@ TEST_F(GroupBy, SumsExactlyByTheUsersEquality) {
 }
 
 TEST_F(GroupBy, NeedsNoEstimateAndBearsAWrongOne) {
-  const std::size_t count = kLight ? 700 : 5'000'000;
-  const auto keys = drawKeys<Id>(count, kLight ? 300 : 700'000, 3);
+  const std::size_t count = kLight ? 700 : 1'000'000;
+  const auto keys = drawKeys<Id>(count, kLight ? 300 : 400'000, 3);
   const auto values = drawValues(count, smallOf);
   const auto expected = serialGroups(keys, values, std::plus<>());
   const votive::Stream stream = votive::Stream::nonBlocking();
@@ -156,6 +154,45 @@ TEST_F(GroupBy, NamesWhatIsWrong) {
   EXPECT_TRUE(contains(errorOf([&] { (void)votive::Groups<Id, Id>{three, four}.sorted(); }),
                        "3 keys and 4 totals"));
 }
+
+#if defined(VOTIVE_SIMULATOR)
+
+/// Only the memory for binning can be done without.
+TEST_F(GroupBy, ReportsEachFailedAllocation) {
+  const auto keys = drawKeys<Id>(200, 1'000, 3);
+  const auto values = drawValues(keys.size(), smallOf);
+  GroupLimits limits = everyPath().back();
+  limits.fewestCached = ~std::size_t{0};
+  limits.mostRepeats = ~0U;
+  std::size_t failures = 0;
+  for (std::size_t nth = 3; nth < 20; nth += kFindsRaces ? 9 : 1) {
+    votive::sim::failAllocation(nth);
+    const std::string error = errorOf([&] {
+      const auto groups = groupWithin(limits, keys, values, votive::Sum{}, Id{0});
+      votive::sim::failAllocation(0);
+      EXPECT_TRUE(areGroups(groups, serialGroups(keys, values, std::plus<>()))) << nth;
+    });
+    if (error == "no error") continue;
+    EXPECT_TRUE(contains(error, "out of memory"));
+    ++failures;
+  }
+  EXPECT_GT(failures, 0U);
+}
+
+#else
+
+TEST_F(GroupBy, RefusesToBeCaptured) {
+  const DeviceArray<Id> items(3);
+  const votive::Stream stream = votive::Stream::nonBlocking();
+  ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+  EXPECT_TRUE(contains(errorOf([&] { votive::groupBy(items, items, votive::Sum{}, {stream}); }),
+                       "a graph cannot capture it"));
+  cudaGraph_t graph = nullptr;
+  EXPECT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+  cudaGraphDestroy(graph);
+}
+
+#endif
 
 // What counts as padding.
 

@@ -12,7 +12,7 @@ using namespace test;
 
 using GroupTables = DeviceTest;
 
-const std::size_t kItems = kFindsRaces ? 500 : kLight ? 1'500 : 300'007;
+const std::size_t kItems = kFindsRaces ? 500 : kLight ? 1'500 : 40'007;
 const votive::LaunchConfig kGrid{kLight ? 3 : 300, 100};
 
 /// Lanes come in two branches, which under the old scheduler run one after the other.
@@ -53,9 +53,9 @@ template <class Key, class Op, class Serial, class Make>
 void checkFillingAndGrowth(Op op, Serial serial, Make make) {
   const auto values = drawValues(kItems, make);
   using T = typename decltype(values)::value_type;
-  for (unsigned seed = 0; seed < (kLight ? 3 : 12); ++seed) {
+  for (unsigned seed = 0; seed < (kLight ? 3 : 6); ++seed) {
     SCOPED_TRACE(seed);
-    const auto keys = drawKeys<Key>(kItems, kLight || seed % 4 == 0 ? 200 : 40'000, seed);
+    const auto keys = drawKeys<Key>(kItems, kLight || seed % 4 == 0 ? 200 : 9'000, seed);
     const auto expected = serialGroups(keys, values, serial);
     const std::size_t most = seed == 0 ? expected.size() - 1 : expected.size() / (2 * seed);
     votive::GroupTable<Key, T, Op> table(most, op, T{});

@@ -41,7 +41,7 @@ auto groupBy(Keys&& keys, Values&& values, Op op, const detail::ItemOf<Total, Va
   cudaStream_t stream = detail::streamOfThisFile(options.stream);
   return detail::groupItems(
       detail::checkedGroupItems<detail::ItemOf<Key, Keys>, T>(keys, values, stream), op, identity,
-      options.expectedGroups, {}, stream);
+      options.expectedGroups, {detail::l2CacheBytes(detail::kGroupBy)}, stream);
 }
 
 /// The same for Sum, Min, Max, ArgMin, ArgMax, ExactSum, FixedSum or Fields of those, which know

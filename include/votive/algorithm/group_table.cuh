@@ -68,7 +68,7 @@ class GroupTable {
 
   /// The number of groups so far. Waits for the stream.
   std::size_t size(const std::optional<StreamRef>& stream = {}) const {
-    return detail::HashStatus::spent(status(stream).tickets);
+    return status(stream).tickets.spent();
   }
 
   /// A snapshot, after which adding may go on. Waits for the stream. Throws Error if an add has

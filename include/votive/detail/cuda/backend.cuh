@@ -111,6 +111,10 @@ inline std::size_t mostSharedBytes(const char* call) {
   return static_cast<std::size_t>(deviceAttribute(call, cudaDevAttrMaxSharedMemoryPerBlockOptin));
 }
 
+inline std::size_t l2CacheBytes(const char* call) {
+  return static_cast<std::size_t>(deviceAttribute(call, cudaDevAttrL2CacheSize));
+}
+
 inline std::size_t multiprocessors(const char* call) {
   return static_cast<std::size_t>(deviceAttribute(call, cudaDevAttrMultiProcessorCount));
 }

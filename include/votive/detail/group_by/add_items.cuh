@@ -7,10 +7,7 @@
 #include <votive/detail/scatter_table/totals.cuh>
 
 #ifndef TUNE_FLIGHT
-#define TUNE_FLIGHT 96
-#endif
-#ifndef TUNE_BLOCKS
-#define TUNE_BLOCKS 1
+#define TUNE_FLIGHT 4
 #endif
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -32,16 +29,11 @@ inline constexpr unsigned kGroupThreads = 1024;
 /// How many items a thread loads before it uses the first, to cover the latency of memory.
 template <class Key, class T>
 inline constexpr auto kGroupsInFlight =
-    static_cast<unsigned>(minOf(maxOf(TUNE_FLIGHT / (sizeof(Key) + sizeof(T)), 1), 4));
-
-/// Whether a quarter of a warp's lanes have the key of the next, as sorted items do.
-VOTIVE_DEVICE bool comesInRuns(unsigned hash) {
-  return countBits(ballot(shuffleWord(hash, threadIdx.x + 1) == hash)) >= kWarpLanes / 4;
-}
+    static_cast<unsigned>(minOf(maxOf(96 / (sizeof(Key) + sizeof(T)), 1), TUNE_FLIGHT));
 
 /// Each block takes one `stretch` of adjacent items.
 template <class Key, class T, class Op, class Items>
-__global__ void __launch_bounds__(kGroupThreads, TUNE_BLOCKS)
+__global__ void __launch_bounds__(kGroupThreads, 1)
     groupThroughCache(Items all, unsigned stretch, TrialTable<Key, T, Op> table,
                       GroupCacheShape<Key, T, Op> shape) {
   [[maybe_unused]] const NotWaiting adding{};
@@ -53,26 +45,39 @@ __global__ void __launch_bounds__(kGroupThreads, TUNE_BLOCKS)
 
   bool failed = false;
   for (unsigned tile = 0; tile < count && !anyLane(failed); tile += kTile) {
-    Bits<sizeof(Key)> keys[kInFlight];
-    Bits<sizeof(T)> values[kInFlight];
+    const Items own = items.part(minOf(tile + threadIdx.x, count), count);
+    const auto has = [&](unsigned i) { return tile + (i * kGroupThreads) + threadIdx.x < count; };
+    Bits<sizeof(Key)> keys[kInFlight] = {};
+    Bits<sizeof(T)> values[kInFlight] = {};
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i) {
-      const unsigned item = minOf(tile + (i * kGroupThreads) + threadIdx.x, count - 1);
-      keys[i] = detail::bitCast<Bits<sizeof(Key)>>(items.keyAt(item));
-      values[i] = detail::bitCast<Bits<sizeof(T)>>(items.valueAt(item));
+      if (!has(i)) continue;
+      keys[i] = detail::bitCast<Bits<sizeof(Key)>>(own.keyAt(i * kGroupThreads));
+      values[i] = detail::bitCast<Bits<sizeof(T)>>(own.valueAt(i * kGroupThreads));
     }
     // All warps read one word here, so they do it seldom.
     if (tile / kTile % 16 == 0) failed = table.template hasFailed<Scope::device>();
 
+    // A common key soon shows as the first of a thread, and as another of its own or the next
+    // one's.
+    const unsigned hash = table.hashed(detail::bitCast<Key>(keys[0])).low();
+    bool repeats = detail::shuffleWord(hash, threadIdx.x + 1) == hash;
+    const bool inRuns = countBits(ballot(repeats)) >= kWarpLanes * 3 / 4;
+    VOTIVE_UNROLL(kInFlight)
+    for (unsigned i = 1; i < kInFlight; ++i) repeats |= detail::sameBits(keys[i], keys[0]);
+
     unsigned left = 0;
-    bool inRuns = false;
+    unsigned uncached = 0;
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i) {
       const HashedKey<Key> key = table.hashed(detail::bitCast<Key>(keys[i]));
-      if (i == 0) inRuns = detail::comesInRuns(key.low());
-      if (tile + (i * kGroupThreads) + threadIdx.x < count &&
-          (inRuns || !cache.addIfCached(key, detail::bitCast<T>(values[i]))))
-        left |= 1U << i;
+      if (has(i)) {
+        const Found found =
+            inRuns ? Found::emptySlot
+                   : cache.addIfCached(key, detail::bitCast<T>(values[i]), i == 0 && repeats);
+        if (found != Found::key) left |= 1U << i;
+        if (found == Found::others) uncached |= 1U << i;
+      }
       syncWarp();  // only for speed: a warp that had to wait may otherwise stay split
     }
 
@@ -84,10 +89,13 @@ __global__ void __launch_bounds__(kGroupThreads, TUNE_BLOCKS)
         keys[0] = keys[i];
         values[0] = values[i];
       }
-      if (left == 0 || failed) continue;
+      const unsigned item = failed ? 0 : left & (0U - left);
       const HashedKey<Key> key = table.hashed(detail::bitCast<Key>(keys[0]));
       const auto value = detail::bitCast<T>(values[0]);
-      failed = !cache.tryAdd(key, value, inRuns) && !table.add(key, value);
+      const bool cached =
+          (item & ~uncached) != 0 && cache.tryAdd(key, value, repeats && item == 1, inRuns);
+      syncWarp();  // only for speed, as above
+      if (item != 0 && !cached) failed = !table.add(key, value);
     }
   }
   if (!syncBlockAny(failed)) cache.flush();
@@ -99,13 +107,13 @@ void launchGroupDirectly(const Items& items, const Table& table, cudaStream_t st
                  table);
 }
 
-/// With at least so many `blocks`, unless they would get less than a tile each.
 template <class Key, class T, class Op, class Items>
 void launchGroupThroughCache(const Items& items, const TrialTable<Key, T, Op>& table,
-                             const GroupCacheShape<Key, T, Op>& shape, std::size_t blocks,
+                             const GroupCacheShape<Key, T, Op>& shape, std::size_t multiprocessors,
                              cudaStream_t stream) {
   constexpr std::size_t kLongestStretch = 1 << 22;
-  blocks *= detail::ceilDiv(items.count, blocks * kLongestStretch);
+  const std::size_t blocks =
+      detail::roundUp(detail::ceilDiv(items.count, kLongestStretch), multiprocessors);
   const std::size_t stretch = detail::roundUp(detail::ceilDiv(items.count, blocks), kGroupThreads);
   votive::launch({detail::ceilDiv(items.count, stretch), kGroupThreads, shape.bytes(), stream},
                  groupThroughCache<Key, T, Op, Items>, items, static_cast<unsigned>(stretch), table,

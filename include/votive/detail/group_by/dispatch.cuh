@@ -17,51 +17,56 @@ inline constexpr const char* kGroupBy = "votive::groupBy";
 
 /// What the choice of an algorithm depends on. Tests lower these.
 struct GroupLimits {
+  std::size_t cacheBytes;  ///< of L2
+
   std::size_t firstTableBytes = 8 << 20;
-  std::size_t nearTableBytes = 12 << 20;            ///< a larger one is not sure to stay in L2
   std::size_t sharedBytes = 194 << 10;              ///< loads in flight need the rest as L1
   std::size_t batchBytes = std::size_t{448} << 20;  ///< so that the pool keeps it
 
   std::size_t fewestCached = 1 << 17;
-  std::size_t fewestBinned = 1 << 22;
-  std::size_t binBytes = 2 << 20;
-  std::size_t fill = 3;
-  std::size_t eighths = 8;
-  std::size_t blocksEach = 1;
+  std::size_t fewestSampled = 1 << 22;
+
+  /// A sample with more has common keys. Only a cache keeps those from crowding into one slot.
+  unsigned mostRepeats = kSampledItems / 16;
+
+  std::size_t firstGroups(std::size_t slotBytes) const {
+    return maxOf(firstTableBytes / slotBytes / 2, 1);
+  }
 };
+
+/// The capacity of a table for about so many groups. Short searches pay while L2 holds the table,
+/// and saving memory pays once the pool does not.
+inline std::size_t capacityFor(std::size_t groups, std::size_t slotBytes,
+                               const GroupLimits& limits) {
+  groups = minOf(groups, kMostGroups);
+  const std::size_t bytes = slotsForGroups(groups) * slotBytes;
+  if (bytes < limits.cacheBytes / 2) return groups + (groups / 2);
+  return bytes < limits.batchBytes || groups == kMostGroups ? groups : groups - (groups / 4);
+}
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 template <class Key, class T, class Op, class Items>
 void addGroupItems(const Items& items, const TrialTable<Key, T, Op>& table,
                    const GroupLimits& limits, cudaStream_t stream) {
+  const std::size_t bytes = table.table.keys().count() * table.table.slotBytes();
+  const bool spread = table.table.groups.mostGroups > limits.firstGroups(table.table.slotBytes()) &&
+                      items.count >= limits.fewestSampled &&
+                      detail::sampleRepeats<Key>(kGroupBy, items, stream) <= limits.mostRepeats;
+  if constexpr (sizeof(T) <= 64) {
+    // More bins than these would be written in pieces that are too short.
+    const auto bins = static_cast<unsigned>(minOf(ceilDiv(4 * bytes, limits.cacheBytes + 1), 256));
+    if (spread && bytes > limits.cacheBytes + (limits.cacheBytes / 8) &&
+        detail::tryGroupBinned(kGroupBy, items, table, bins, limits.batchBytes, stream))
+      return;
+  }
   // A wider total would not stay in a thread's registers.
   if constexpr (sizeof(T) <= 256) {
-    const std::size_t sharedBytes = minOf(limits.sharedBytes, mostSharedBytes(kGroupBy));
-    const auto shape = GroupCacheShape<Key, T, Op>::plan(sharedBytes);
-    const std::size_t blocks = limits.blocksEach * multiprocessors(kGroupBy);
-
-    if constexpr (sizeof(T) <= 64) {
-      const std::size_t groups = table.table.groups.mostGroups;
-      const std::size_t tableBytes = table.table.keys().count() * table.table.slotBytes();
-      // A block's stretch may lie in two bins, and its cache should keep room to spare.
-      const std::size_t cachedBins =
-          detail::ceilDiv(limits.fill * groups, detail::maxOf(shape.count, 1));
-      const bool caches = cachedBins <= kMostBins && shape.count != 0;
-      const std::size_t bins = detail::minOf(
-          caches ? cachedBins : detail::ceilDiv(tableBytes, limits.binBytes), kMostBins);
-      const auto add = [&](const auto& batch) {
-        caches ? detail::launchGroupThroughCache(batch, table, shape, detail::roundUp(bins, blocks),
-                                                 stream)
-               : detail::launchGroupDirectly(batch, table, stream);
-      };
-      if (tableBytes > limits.nearTableBytes && items.count >= limits.fewestBinned &&
-          detail::tryPartition(kGroupBy, items, {table.table.groups, static_cast<unsigned>(bins)},
-                               limits.batchBytes, mostSharedBytes(kGroupBy), stream, add))
-        return;
-    }
-    if (items.count >= limits.fewestCached && shape.count != 0)
-      return detail::launchGroupThroughCache(items, table, shape, blocks, stream);
+    const auto shape =
+        GroupCacheShape<Key, T, Op>::plan(minOf(limits.sharedBytes, mostSharedBytes(kGroupBy)));
+    if (!spread && items.count >= limits.fewestCached && shape.count != 0)
+      return detail::launchGroupThroughCache(items, table, shape, multiprocessors(kGroupBy),
+                                             stream);
   }
   detail::launchGroupDirectly(items, table, stream);
 }
@@ -74,11 +79,12 @@ Groups<Key, T> groupItems(const GroupItems<Key, T, Keys, Values>& items, const O
   if (items.count == 0) return {};
   using Table = HashTable<Key, T, Op>;
   const std::size_t most = detail::minOf(items.count, kMostGroups);
-  const std::size_t few = detail::maxOf(limits.firstTableBytes / Table::slotBytes() / 2, 1);
-  std::size_t groups = detail::minOf(detail::maxOf(expected, few), most);
+  const std::size_t few = limits.firstGroups(Table::slotBytes());
+  std::size_t groups =
+      detail::minOf(detail::maxOf(capacityFor(expected, Table::slotBytes(), limits), few), most);
 
-  // In a table that is half full, a key in a billion goes further than 100 slots.
-  constexpr unsigned kUsualReach = 256;
+  // Even in a table that is three quarters full, not one key in 10^15 goes further.
+  constexpr unsigned kUsualReach = 1024;
   unsigned reach = groups == few ? 32 : kUsualReach;
   for (bool first = true;; first = false) {
     {
@@ -95,7 +101,8 @@ Groups<Key, T> groupItems(const GroupItems<Key, T, Keys, Values>& items, const O
 
     // Only a poor hash of the user's leads to a third attempt.
     const std::size_t wanted =
-        first ? detail::estimateGroups<Key>(kGroupBy, items, stream) * limits.eighths / 8
+        first ? capacityFor(detail::estimateGroups<Key>(kGroupBy, items, stream),
+                            Table::slotBytes(), limits)
               : 2 * groups;
     groups = detail::minOf(detail::maxOf(wanted, groups), most);
     reach = first ? kUsualReach : 4 * minOf(reach, 1U << 29);

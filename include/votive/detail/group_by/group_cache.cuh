@@ -1,6 +1,6 @@
 // Privatization for groupBy: a block's own hash table in shared memory, whose slots go to the first
-// keys that ask. Those are mostly the common ones. The very first also get rows of further totals,
-// with one for each lane, so that threads seldom collide even where there are few groups.
+// keys that ask. Those are mostly the common ones. Keys that are seen to repeat also get rows of
+// further totals, with one for each lane, so that threads seldom collide on them.
 #pragma once
 
 #include <votive/core/dynamic_shared.cuh>
@@ -8,14 +8,11 @@
 #include <votive/detail/combine_by_key/counters.cuh>
 #include <votive/detail/group_by/trial_table.cuh>
 
-#ifndef TUNE_REACH
-#define TUNE_REACH 4
-#endif
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 /// In shared memory lie the totals of the rows and of the slots, the keys, a byte for each slot
-/// that leads to its rows, and the number of keys so far.
+/// that leads to its rows, and the number of keys that have asked for rows.
 template <class Key, class T, class Op>
 struct GroupCacheShape {
   using Store = typename CacheStore<T, Op>::Type;
@@ -73,19 +70,26 @@ class GroupCache {
     syncBlock();
   }
 
-  /// The short way, for a key that has a slot already. False for any other.
-  VOTIVE_DEVICE bool addIfCached(const HashedKey<Key>& key, const T& value) const {
-    const unsigned slot = keys_.template lookUp<kReach>(key);
-    if (slot != kNoSlot) merge(slot, value, false);
-    return slot != kNoSlot;
+  /// The short way. It has added the item only if it gives Found::key, and a key that `repeats`
+  /// must have asked for rows. After Found::others, `tryAdd` is no use either.
+  VOTIVE_DEVICE Found addIfCached(const HashedKey<Key>& key, const T& value, bool repeats) const {
+    unsigned slot = 0;
+    const Found found = keys_.template lookUp<kReach>(key, slot);
+    if (found != Found::key) return found;
+    if (repeats && routeOf(slot) == 0) return Found::unwritten;
+    merge(slot, value, false);
+    return found;
   }
 
   /// False if other keys have all the slots that this one may take. Unless keys come `inRuns`,
   /// looking for lanes that share one would not pay.
-  VOTIVE_DEVICE bool tryAdd(const HashedKey<Key>& key, const T& value, bool inRuns) const {
-    const unsigned slot = keys_.insert(key, kReach, [this](unsigned opened) { giveRows(opened); });
-    if (slot != kNoSlot) merge(slot, value, inRuns);
-    return slot != kNoSlot;
+  VOTIVE_DEVICE bool tryAdd(const HashedKey<Key>& key, const T& value, bool repeats,
+                            bool inRuns) const {
+    const unsigned slot = keys_.insert(key, kReach);
+    if (slot == kNoSlot) return false;
+    if (repeats && routeOf(slot) == 0) askForRows(slot);
+    merge(slot, value, inRuns);
+    return true;
   }
 
   VOTIVE_DEVICE void flush() const {
@@ -102,7 +106,10 @@ class GroupCache {
   }
 
  private:
-  static constexpr unsigned kReach = TUNE_REACH;
+  static constexpr unsigned kReach = 4;
+
+  /// A route is this bit, and the number of the key's first row plus one, if it got any.
+  static constexpr unsigned kAsked = 0x80;
   static constexpr unsigned kRowsOfWideKeys = Shape::kWideKeys * Shape::kWideRows;
 
   struct Copies {
@@ -148,26 +155,35 @@ class GroupCache {
 
   VOTIVE_DEVICE unsigned ownTotal(unsigned slot) const { return (shape_.rows * kWarpLanes) + slot; }
 
-  /// A route is the number of a key's first row, plus one.
-  VOTIVE_DEVICE unsigned char* routeOf(unsigned slot) const {
-    return votive::dynamicShared<unsigned char>(shape_.routesOffset()) + slot;
+  VOTIVE_DEVICE unsigned* routes() const {
+    return votive::dynamicShared<unsigned>(shape_.routesOffset());
+  }
+
+  VOTIVE_DEVICE unsigned routeOf(unsigned slot) const {
+    const unsigned word =
+        scoped::load<Order::relaxed, Scope::block>(routes() + (slot / 4), scoped::inShared);
+    return word >> (slot % 4 * 8) & 0xffU;
+  }
+
+  /// Returns whether none of the `bits` were set.
+  VOTIVE_DEVICE bool setInRoute(unsigned slot, unsigned bits) const {
+    bits <<= slot % 4 * 8;
+    return (scoped::fetchOr<Order::relaxed, Scope::block>(routes() + (slot / 4), bits,
+                                                          scoped::inShared) &
+            bits) == 0;
   }
 
   VOTIVE_DEVICE Copies rowsOf(unsigned slot) const {
-    const unsigned route =
-        scoped::load<Order::relaxed, Scope::block>(routeOf(slot), scoped::inShared);
-    const unsigned rows = route == 0 ? 0 : route <= kRowsOfWideKeys ? Shape::kWideRows : 1;
-    return {(route - 1) * kWarpLanes, rows * kWarpLanes};
+    const unsigned above = routeOf(slot) & ~kAsked;
+    const unsigned rows = above == 0 ? 0 : above <= kRowsOfWideKeys ? Shape::kWideRows : 1;
+    return {(above - 1) * kWarpLanes, rows * kWarpLanes};
   }
 
-  VOTIVE_DEVICE void giveRows(unsigned slot) const {
-    const unsigned arrival = detail::fetchAddCounter<Scope::block>(
-        *votive::dynamicShared<unsigned>(shape_.routesOffset() + shape_.count), 1);
-    const unsigned row = arrival + (minOf(arrival, Shape::kWideKeys) * (Shape::kWideRows - 1));
-    if (row < shape_.rows) {
-      scoped::store<Order::relaxed, Scope::block>(
-          routeOf(slot), static_cast<unsigned char>(row + 1), scoped::inShared);
-    }
+  VOTIVE_DEVICE void askForRows(unsigned slot) const {
+    if (!setInRoute(slot, kAsked)) return;
+    const unsigned earlier = detail::fetchAddCounter<Scope::block>(routes()[shape_.count / 4], 1);
+    const unsigned row = earlier + (minOf(earlier, Shape::kWideKeys) * (Shape::kWideRows - 1));
+    if (row < shape_.rows) setInRoute(slot, row + 1);
   }
 
   Shape shape_;

@@ -40,8 +40,8 @@ __global__ void __launch_bounds__(kTotalsThreads)
   for (const auto [i, active] : votive::gridStride(from.keys().count())) {
     const auto slot = static_cast<unsigned>(i);
     if (!active || !from.keys().isTaken(slot)) continue;
-    const unsigned target = to.keys().insert(to.groups.hashed(from.keys().keyAt(slot)),
-                                             to.keys().count(), [](unsigned /*slot*/) {});
+    const unsigned target =
+        to.keys().insert(to.groups.hashed(from.keys().keyAt(slot)), to.keys().count());
     detail::moveTotal(from.totals, slot, to.totals, target);
   }
 }

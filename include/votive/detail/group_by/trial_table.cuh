@@ -16,7 +16,7 @@ struct TrialTable {
 
   /// kNoSlot fails the attempt.
   VOTIVE_DEVICE unsigned insert(const HashedKey<Key>& key) const {
-    const unsigned slot = table.keys().insert(key, reach, [](unsigned /*slot*/) {});
+    const unsigned slot = table.keys().insert(key, reach);
     if (slot == kNoSlot) scoped::store<Order::relaxed>(refused(), 1, scoped::inGlobal);
     return slot;
   }

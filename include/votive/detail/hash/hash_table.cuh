@@ -13,6 +13,8 @@ struct HashTable {
   using Keys = KeySlots<Key, Scope::device>;
   using Totals = ReplicatedTable<T, Op>;
 
+  static constexpr std::size_t kStatusBytes = roundUp(sizeof(HashStatus), kPartAlignment);
+
   GroupIndex<Key> groups;
   Totals totals;
 
@@ -21,7 +23,7 @@ struct HashTable {
   }
 
   VOTIVE_HOST_DEVICE static constexpr std::size_t bytesBeforeTotals(std::size_t mostGroups) {
-    return kPartAlignment +
+    return kStatusBytes +
            detail::roundUp(std::size_t{slotsForGroups(mostGroups)} * Keys::kSlotBytes,
                            kPartAlignment);
   }
@@ -35,7 +37,7 @@ struct HashTable {
                                            const T& identity) {
     char* const start = static_cast<char*>(memory);
     const unsigned count = slotsForGroups(mostGroups);
-    return {{Keys(start + kPartAlignment, count), static_cast<HashStatus*>(memory),
+    return {{Keys(start + kStatusBytes, count), static_cast<HashStatus*>(memory),
              static_cast<unsigned>(mostGroups)},
             Totals::over(start + bytesBeforeTotals(mostGroups), count, op, identity)};
   }

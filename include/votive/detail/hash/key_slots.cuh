@@ -22,7 +22,18 @@ namespace detail {
 
 inline constexpr unsigned kNoSlot = ~0U;
 
-enum class Probe : unsigned char { same, other, empty, unwritten };
+/// How a search has ended.
+enum class Found {  // NOLINT(performance-enum-size): a byte costs instructions
+  key,
+  emptySlot,
+  unwritten,  ///< a key with this hash, which is still being written
+  others,     ///< in all slots within reach
+};
+
+struct Search {
+  unsigned slot;
+  unsigned reach;  ///< the slots that it may still try
+};
 
 /// Scope::block means shared memory here, and Scope::device global memory.
 template <class Key, Scope S>
@@ -32,6 +43,7 @@ class KeySlots {
   using Words = typename Hashed::Words;
 
   static constexpr bool kTagged = kHasKeyTraits<Key>;
+  static constexpr Word kWritten = 2;  // a bit of the tag
   static constexpr unsigned kSlotWords = Hashed::kWords + (kTagged ? 1 : 0);
 
  public:
@@ -42,62 +54,61 @@ class KeySlots {
 
   VOTIVE_HOST_DEVICE unsigned count() const { return count_; }
 
-  VOTIVE_DEVICE unsigned firstFor(const Hashed& key) const {
-    return detail::slotOf(S == Scope::block ? key.low() : key.high(), count_);
+  VOTIVE_DEVICE Search begin(const Hashed& key, unsigned reach = ~0U) const {
+    return {detail::slotOf(S == Scope::block ? key.low() : key.high(), count_), reach};
   }
-  VOTIVE_DEVICE unsigned after(unsigned slot) const { return slot + 1 == count_ ? 0 : slot + 1; }
 
-  /// Never waits. If it `opens` an empty slot, it calls `onOpen(slot)`. Another key may still end
-  /// up there.
-  template <class OnOpen>
-  VOTIVE_DEVICE Probe probe(unsigned slot, const Hashed& key, bool opens, OnOpen onOpen) const {
-    if constexpr (kTagged) {
-      return probeTag(slot, key, opens, onOpen);
-    } else {
-      return probeWords(slot, key, opens, onOpen);
+  /// Goes on until it has something to tell, and never waits. While `*opened` is false, it may open
+  /// an empty slot, and then sets that. Another key can still end up there.
+  VOTIVE_DEVICE Found resume(Search& search, const Hashed& key, bool* opened = nullptr) const {
+    while (true) {
+      Word head = 0;
+      VOTIVE_UNROLL(1)
+      while (isOthers(head = peekHead(search.slot), search.slot, key)) {
+        if (!advance(search)) return Found::others;
+      }
+      const Found found = match(head, search.slot, key, opened);
+      if (found != Found::others || !advance(search)) return found;
     }
   }
 
   /// The key's slot, now if not before. kNoSlot if other keys have its first `reach`.
-  template <class OnOpen>
-  VOTIVE_DEVICE unsigned insert(const Hashed& key, unsigned reach, OnOpen onOpen) const {
-    unsigned slot = firstFor(key);
-    const auto step = [&] {
-      const Probe found = this->probe(slot, key, true, onOpen);
-      if (found == Probe::other) slot = --reach == 0 ? kNoSlot : after(slot);
-      return found == Probe::same || reach == 0;
-    };
-    if constexpr (kTagged) {
-      struct Here {};
-      const auto group = CoalescedGroup::gather<Here>();
-      for (bool done = false; group.any(!done);) done = done || step();
-    } else {
-      VOTIVE_UNROLL(1)
-      while (!step()) {
-      }
-    }
-    return slot;
+  VOTIVE_DEVICE unsigned insert(const Hashed& key, unsigned reach) const {
+    struct Here {};
+    const auto group = CoalescedGroup::gather<Here>();
+    Search search = begin(key, reach);
+    // The vote also keeps the lanes that are done first from running on alone.
+    bool searching = true;
+    do {
+      bool opened = false;
+      const Found found = searching ? resume(search, key, &opened) : Found::key;
+      if (found == Found::others) search.slot = kNoSlot;
+      searching = found == Found::emptySlot || found == Found::unwritten;
+    } while (group.any(searching));
+    return search.slot;
   }
 
-  /// The key's slot, if that is among its first `Reach` and the key is seen there already.
+  /// A quick look at the key's first `Reach` slots, which may miss a key that is just coming in.
   template <unsigned Reach>
-  VOTIVE_DEVICE unsigned lookUp(const Hashed& key) const {
-    unsigned slot = firstFor(key);
+  VOTIVE_DEVICE Found lookUp(const Hashed& key, unsigned& slot) const {
+    Search search = begin(key);
+    Found otherwise = Found::others;
     VOTIVE_UNROLL(Reach)
-    for (unsigned tries = 0; tries < Reach; ++tries, slot = after(slot)) {
-      if (holds(slot, key)) return slot;
+    for (unsigned tries = 0; tries < Reach; ++tries, advance(search)) {
+      slot = search.slot;
+      const Word head = peekHead(slot);
+      if (holds(head, slot, key)) return Found::key;
+      if (head == 0) otherwise = Found::emptySlot;
     }
-    return kNoSlot;
+    return otherwise;
   }
 
   // The rest are for a time when nothing is being inserted.
 
   /// For a table that has an empty slot.
   VOTIVE_DEVICE unsigned find(const Hashed& key) const {
-    for (unsigned slot = firstFor(key);; slot = after(slot)) {
-      const Probe found = probe(slot, key, false, [](unsigned /*slot*/) {});
-      if (found != Probe::other) return found == Probe::same ? slot : kNoSlot;
-    }
+    Search search = begin(key);
+    return resume(search, key) == Found::key ? search.slot : kNoSlot;
   }
 
   VOTIVE_DEVICE bool isTaken(unsigned slot) const { return *wordsOf(slot) != 0; }
@@ -117,68 +128,85 @@ class KeySlots {
   }
 
   /// At block scope the word may come from L1. It changes only once, so an old zero costs no more
-  /// than a compare-and-swap.
+  /// than a second look.
   VOTIVE_DEVICE static Word peek(const Word* word) {
     return scoped::load<Order::relaxed, Scope::block>(word, InSpaceOf<S>{});
   }
 
-  VOTIVE_DEVICE bool holds(unsigned slot, const Hashed& key) const {
+  VOTIVE_DEVICE Word peekHead(unsigned slot) const {
+    return kTagged ? scoped::load<Order::acquire, S>(wordsOf(slot), InSpaceOf<S>{})
+                   : peek(wordsOf(slot));
+  }
+
+  VOTIVE_DEVICE bool advance(Search& search) const {
+    search.slot = search.slot + 1 == count_ ? 0 : search.slot + 1;
+    return --search.reach != 0;
+  }
+
+  /// The first word of a slot that has the key.
+  VOTIVE_DEVICE static Word headOf(const Hashed& key, unsigned slot) {
+    return kTagged ? static_cast<Word>(key.hash()) | kWritten | 1 : key.words().at[0] ^ slot;
+  }
+
+  VOTIVE_DEVICE static bool isOthers(Word head, unsigned slot, const Hashed& key) {
+    return head != 0 && (kTagged ? head | kWritten : head) != headOf(key, slot);
+  }
+
+  VOTIVE_DEVICE bool holds(Word head, unsigned slot, const Hashed& key) const {
+    bool same = head != 0 && head == headOf(key, slot);
     if constexpr (kTagged) {
-      return probeTag(slot, key, false, [](unsigned /*slot*/) {}) == Probe::same;
+      if (!same) return false;
+      const Key stored = keyAt(slot);
+      const auto own = detail::bitCast<Key>(key.words());
+      return KeyTraits<Key>::equal(stored, own);
     } else {
-      bool same = true;
       VOTIVE_UNROLL(Hashed::kWords)
-      for (unsigned i = 0; i < Hashed::kWords; ++i) {
-        const Word seen = peek(wordsOf(slot) + i);
-        same = same && seen != 0 && (seen ^ slot) == key.words().at[i];
+      for (unsigned i = 1; i < Hashed::kWords; ++i) {
+        const Word own = key.words().at[i] ^ slot;
+        same = same && own != 0 && peek(wordsOf(slot) + i) == own;
       }
       return same;
     }
   }
 
-  template <class OnOpen>
-  VOTIVE_DEVICE Probe probeWords(unsigned slot, const Hashed& key, bool opens,
-                                 OnOpen onOpen) const {
+  /// For a slot whose `head` was empty, or agreed with the key.
+  VOTIVE_DEVICE Found match(Word head, unsigned slot, const Hashed& key, bool* opened) const {
+    Word* const words = wordsOf(slot);
     VOTIVE_UNROLL(Hashed::kWords)
     for (const Word word : key.words().at) {
-      if (word == slot) return Probe::other;
+      if (!kTagged && word == slot) return Found::others;
     }
-    VOTIVE_UNROLL(Hashed::kWords)
-    for (unsigned i = 0; i < Hashed::kWords; ++i) {
-      Word* const place = wordsOf(slot) + i;
-      const Word own = key.words().at[i] ^ slot;
-      Word seen = peek(place);
-      if (seen == 0) {
-        if (i == 0 && !opens) return Probe::empty;
-        seen = scoped::compareAndSwap<Order::relaxed, S>(place, 0, own, InSpaceOf<S>{});
-        if (i == 0 && seen == 0) onOpen(slot);
-      }
-      if (seen != own && seen != 0) return Probe::other;
-    }
-    return Probe::same;
-  }
 
-  template <class OnOpen>
-  VOTIVE_DEVICE Probe probeTag(unsigned slot, const Hashed& key, bool opens, OnOpen onOpen) const {
-    constexpr Word kWritten = 2;
-    const Word tag = key.hash() | kWritten | 1;
-    Word* const words = wordsOf(slot);
-    Word seen = scoped::load<Order::acquire, S>(words, InSpaceOf<S>{});
-    if (seen == 0) {
-      if (!opens) return Probe::empty;
-      seen = scoped::compareAndSwap<Order::acquire, S>(words, 0, tag - kWritten, InSpaceOf<S>{});
+    if (head == 0) {
+      constexpr Order kOrder = kTagged ? Order::acquire : Order::relaxed;
+      const bool opens = opened != nullptr && !*opened;
+      const Word own = headOf(key, slot) - (kTagged ? kWritten : 0);
+      head = opens ? scoped::compareAndSwap<kOrder, S>(words, 0, own, InSpaceOf<S>{})
+                   : scoped::load<kOrder, S>(words, InSpaceOf<S>{});
+      if (isOthers(head, slot, key)) return Found::others;
+      if (head == 0 && !opens) return Found::emptySlot;
+      if (head == 0) *opened = true;
     }
-    if (seen == 0) {
+
+    if constexpr (kTagged) {
+      if (head != 0) {
+        if ((head & kWritten) == 0) return Found::unwritten;
+        return holds(head, slot, key) ? Found::key : Found::others;
+      }
       VOTIVE_UNROLL(Hashed::kWords)
       for (unsigned i = 0; i < Hashed::kWords; ++i) words[i + 1] = key.words().at[i];
-      scoped::store<Order::release, S>(words, tag, InSpaceOf<S>{});
-      onOpen(slot);
-      return Probe::same;
+      scoped::store<Order::release, S>(words, headOf(key, slot), InSpaceOf<S>{});
+    } else {
+      VOTIVE_UNROLL(Hashed::kWords)
+      for (unsigned i = 1; i < Hashed::kWords; ++i) {
+        const Word own = key.words().at[i] ^ slot;
+        Word seen = peek(words + i);
+        if (seen == 0)
+          seen = scoped::compareAndSwap<Order::relaxed, S>(words + i, 0, own, InSpaceOf<S>{});
+        if (seen != own && seen != 0) return Found::others;
+      }
     }
-    if (seen != tag) return seen == tag - kWritten ? Probe::unwritten : Probe::other;
-    const Key stored = keyAt(slot);
-    const auto own = detail::bitCast<Key>(key.words());
-    return KeyTraits<Key>::equal(stored, own) ? Probe::same : Probe::other;
+    return Found::key;
   }
 
   Word* words_;

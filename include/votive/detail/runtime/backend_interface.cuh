@@ -64,6 +64,9 @@ inline bool kernelsMayReach(const char* call, const void* memory);
 /// The most shared memory that a block can have on the current device.
 inline std::size_t mostSharedBytes(const char* call);
 
+/// Of the current device.
+inline std::size_t l2CacheBytes(const char* call);
+
 /// Of the current device. The simulator has one for each resident block.
 inline std::size_t multiprocessors(const char* call);
 

@@ -116,6 +116,10 @@ inline std::size_t mostSharedBytes(const char* call) {
   return simulatedDevice(call, currentDevice(call)).sharedBytesPerBlock;
 }
 
+inline std::size_t l2CacheBytes(const char* call) {
+  return simulatedDevice(call, currentDevice(call)).l2CacheBytes;
+}
+
 inline std::size_t multiprocessors(const char* call) {
   try {
     return static_cast<std::size_t>(simulator::checkedOptions().residentBlocks);
