@@ -89,8 +89,8 @@ class GroupTable {
   unsigned long long acceptRefusals(const std::optional<StreamRef>& stream = {}) const {
     const unsigned long long refused = status(stream).refused;
     if (refused != 0) {
-      detail::zeroOnStream(kCall, &table().groups.status->refused, sizeof(refused),
-                           streamOr(stream).get());
+      detail::zeroOnStream(kCall, __builtin_addressof(table().groups.status->refused),
+                           sizeof(refused), streamOr(stream).get());
       detail::waitForStream(kCall, streamOr(stream).get());
     }
     return refused;

@@ -29,7 +29,7 @@ class Scratch {
 template <class T>
 T readOnStream(const char* call, const T* onDevice, cudaStream_t stream) {
   T value{};
-  detail::copyOnStream(call, &value, onDevice, sizeof(T), stream);
+  detail::copyOnStream(call, __builtin_addressof(value), onDevice, sizeof(T), stream);
   detail::waitForStream(call, stream);
   return value;
 }

@@ -80,8 +80,8 @@ Groups<Key, T> groupItems(const GroupItems<Key, T, Keys, Values>& items, const O
   using Table = HashTable<Key, T, Op>;
   const std::size_t most = detail::minOf(items.count, kMostGroups);
   const std::size_t few = limits.firstGroups(Table::slotBytes());
-  std::size_t groups =
-      detail::minOf(detail::maxOf(capacityFor(expected, Table::slotBytes(), limits), few), most);
+  std::size_t groups = detail::minOf(
+      detail::maxOf(detail::capacityFor(expected, Table::slotBytes(), limits), few), most);
 
   // Even in a table that is three quarters full, not one key in 10^15 goes further.
   constexpr unsigned kUsualReach = 1024;
@@ -101,8 +101,8 @@ Groups<Key, T> groupItems(const GroupItems<Key, T, Keys, Values>& items, const O
 
     // Only a poor hash of the user's leads to a third attempt.
     const std::size_t wanted =
-        first ? capacityFor(detail::estimateGroups<Key>(kGroupBy, items, stream),
-                            Table::slotBytes(), limits)
+        first ? detail::capacityFor(detail::estimateGroups<Key>(kGroupBy, items, stream),
+                                    Table::slotBytes(), limits)
               : 2 * groups;
     groups = detail::minOf(detail::maxOf(wanted, groups), most);
     reach = first ? kUsualReach : 4 * minOf(reach, 1U << 29);

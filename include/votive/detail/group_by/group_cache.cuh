@@ -182,7 +182,8 @@ class GroupCache {
   VOTIVE_DEVICE void askForRows(unsigned slot) const {
     if (!setInRoute(slot, kAsked)) return;
     const unsigned earlier = detail::fetchAddCounter<Scope::block>(routes()[shape_.count / 4], 1);
-    const unsigned row = earlier + (minOf(earlier, Shape::kWideKeys) * (Shape::kWideRows - 1));
+    const unsigned row =
+        earlier + (detail::minOf(earlier, Shape::kWideKeys) * (Shape::kWideRows - 1));
     if (row < shape_.rows) setInRoute(slot, row + 1);
   }
 

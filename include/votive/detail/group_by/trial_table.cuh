@@ -34,7 +34,9 @@ struct TrialTable {
   }
 
  private:
-  VOTIVE_DEVICE unsigned long long* refused() const { return &table.groups.status->refused; }
+  VOTIVE_DEVICE unsigned long long* refused() const {
+    return __builtin_addressof(table.groups.status->refused);
+  }
 };
 
 }  // namespace detail

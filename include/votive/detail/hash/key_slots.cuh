@@ -94,11 +94,12 @@ class KeySlots {
     Search search = begin(key);
     Found otherwise = Found::others;
     VOTIVE_UNROLL(Reach)
-    for (unsigned tries = 0; tries < Reach; ++tries, advance(search)) {
+    for (unsigned tries = 0; tries < Reach; ++tries) {
       slot = search.slot;
       const Word head = peekHead(slot);
       if (holds(head, slot, key)) return Found::key;
       if (head == 0) otherwise = Found::emptySlot;
+      advance(search);
     }
     return otherwise;
   }

@@ -33,7 +33,7 @@ class Tickets {
     const unsigned granted = shuffleWord(loan.granted, lowestBit(asking), group.members());
     const bool holds = (asking & group.ownLane()) != 0 && granted != kAllSpent &&
                        countBits(asking & group.earlierLanes()) < granted;
-    const unsigned long long spent = countBits(group.lanesWhere(holds && use()));
+    const unsigned long long spent = detail::countBits(group.lanesWhere(holds && use()));
     group.sync();  // extends the leader's acquire and release to the other lanes
     if (loan.word != nullptr)
       scoped::reduceAdd<Order::release>(loan.word, (spent << 32) + spent - asked, scoped::inGlobal);
