@@ -6,9 +6,6 @@
 #include <votive/detail/group_by/items.cuh>
 #include <votive/detail/scatter_table/totals.cuh>
 
-#ifndef TUNE_FLIGHT
-#define TUNE_FLIGHT 4
-#endif
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
@@ -29,7 +26,7 @@ inline constexpr unsigned kGroupThreads = 1024;
 /// How many items a thread loads before it uses the first, to cover the latency of memory.
 template <class Key, class T>
 inline constexpr auto kGroupsInFlight =
-    static_cast<unsigned>(minOf(maxOf(96 / (sizeof(Key) + sizeof(T)), 1), TUNE_FLIGHT));
+    static_cast<unsigned>(minOf(maxOf(96 / (sizeof(Key) + sizeof(T)), 1), 4));
 
 /// Each block takes one `stretch` of adjacent items.
 template <class Key, class T, class Op, class Items>
