@@ -181,7 +181,7 @@ int main(int argc, char** argv) try {
     const std::vector<unsigned char> piece = readPiece(file.get(), path);
     if (piece.empty()) break;
     if (votive::kSimulated && survey.size() == 0 && piece.size() > 1'000'000) {
-      std::fputs("byte_stats: the simulator takes about a minute for each megabyte\n", stderr);
+      std::fputs("byte_stats: the simulator takes a second or two for each megabyte\n", stderr);
     }
     survey.add(piece);
   }

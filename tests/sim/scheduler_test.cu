@@ -76,6 +76,22 @@ TEST_F(RacingKernels, LetsWarpsDriftApart) {
   EXPECT_GT(early, 0);
 }
 
+__global__ void addAcrossAShuffle(int* total) {
+  for (int i = 0; i < 5; ++i) __syncwarp();
+  const int before = __shfl_sync(~0U, *total, 0);
+  if (rank() % 32 == 0) *total = before + 1;
+}
+
+TEST_F(RacingKernels, ChangesWarpsBetweenShufflesToo) {
+  int lost = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    votive::sim::options().seed = seed;
+    lost += 2 - resultOf({1, 64}, addAcrossAShuffle);
+  }
+  EXPECT_GT(lost, 0);
+  EXPECT_LT(lost, 100);
+}
+
 __global__ void keepOwnShared(unsigned* faults) {
   __shared__ unsigned owner;
   if (rank() == 0) owner = blockIdx.x;

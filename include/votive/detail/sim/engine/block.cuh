@@ -59,16 +59,17 @@ class Block {
       threads_[rank] = {threads_[rank].fiber, coordinatesOf(rank, launch_.kernel.block), rank};
     }
     unfinished_ = threads_.size();
-    for (Lanes& lanes : lanes_) lanes = {};
+    for (unsigned warp = 0; warp < scheduler_.warps(); ++warp) {
+      lanes_[warp] = {0, scheduler_.warp(warp).lanes()};
+    }
     resumeAll();
     started_ = false;
     spoilDynamicShared();
   }
 
-  /// Runs until `steps` scheduling points have passed, no thread can run, or one fails. Always call
-  /// it from the same operating-system thread, whose `thread_local`s are the shared memory.
+  /// Runs until `steps` scheduling points have passed, no thread can run, or one fails. Call it
+  /// Unwatched, and always from one operating-system thread: its `thread_local`s are shared memory.
   void run(std::uint64_t steps) {
-    const Unwatched unwatched;
     if (running_ == nullptr) StaticShared::prepare();
     if (!std::exchange(started_, true)) races_.start(index_, launch_.options.seed);
     active() = this;
@@ -127,7 +128,7 @@ class Block {
 
   /// Lets any thread run next, this one included.
   VOTIVE_DETAIL_STEP void yield(const Call& call) {
-    running_->call = call;
+    running_->reach(call);
     scheduler_.proceed(*running_);
     leave();
   }
@@ -147,32 +148,26 @@ class Block {
   };
 
   /// Waits for every unfinished thread of the block, and counts their votes.
-  VOTIVE_DETAIL_STEP Tally barrier(const Call& call, bool vote) {
+  VOTIVE_DETAIL_HOT Tally barrier(const Call& call, bool vote) {
     if (mutationAt(call.site) == Mutation::removed) {
       const auto all = static_cast<unsigned>(threads_.size());
       return {all, all};
     }
-    if (arrived_.threads == 0) barrierCall_ = call;
-    if (!(call == barrierCall_)) failAtOtherBarrier(call);
-    running_->call = call;
-    suspend(Thread::State::atBarrier);
-    ++arrived_.threads;
-    arrived_.votes += vote ? 1 : 0;
-    openBarrier();
-    leave();
+    running_->reach(call);
+    awaitBlock(vote);
     return lastTally_;
   }
 
-  /// Waits for the unfinished lanes in the request's mask, and returns this lane's answer.
-  VOTIVE_DETAIL_STEP std::uint64_t meet(const Call& call, const WarpRequest& request) {
-    if ((request.mask & running_->bit()) == 0) failOutsideMask(call, request.mask);
-    running_->call = call;
-    running_->request = request;
-    suspend(Thread::State::atWarpIntrinsic);
-    lanes_[running_->warp()].meeting |= running_->bit();
-    closeMeeting(*running_);
-    leave();
-    return running_->answer;
+  /// Waits for the unfinished lanes in the request's mask. Returns this thread, with its answer.
+  VOTIVE_DETAIL_HOT const Thread& meet(const Call& call, const WarpRequest& request) {
+    Thread& self = *running_;
+    self.reach(call);
+    self.request.mask = request.mask;
+    self.request.source = request.source;
+    self.request.value = request.value;
+    self.request.answer = request.answer;
+    awaitLanes(self);
+    return self;
   }
 
   /// Ends the launch with a report. As on a GPU, no thread's locals are destroyed.
@@ -189,7 +184,7 @@ class Block {
   /// Those of one warp that are in each of two states.
   struct Lanes {
     unsigned meeting;
-    unsigned finished;
+    unsigned unfinished;
   };
 
   [[noreturn]] void fail(const Thread& culprit, const std::string& cause) {
@@ -251,17 +246,18 @@ class Block {
   }
 
   void finishThread() {
-    suspend(Thread::State::finished);
-    lanes_[running_->warp()].finished |= running_->bit();
+    suspend(*running_, Thread::State::finished);
+    lanes_[running_->warp()].unfinished &= ~running_->bit();
     --unfinished_;
     ++launch_.progress.finishedThreads;
     launch_.progress.advance();
-    openBarrier();
-    for (const Thread& mate : warp()) {
-      if (mate.state == Thread::State::atWarpIntrinsic) closeMeeting(mate);
+    if (arrived_.threads != 0 && arrived_.threads == unfinished_) openBarrier();
+    const unsigned& meeting = lanes_[running_->warp()].meeting;
+    for (unsigned left = meeting; left != 0; left &= (left - 1) & meeting) {
+      closeMeeting(warp().lowest(left));
     }
     running_->fiber->busy = false;
-    leave();
+    leave<Thread::State::finished>();
   }
 
   /// Returns the setting before.
@@ -274,23 +270,15 @@ class Block {
     return before;
   }
 
-  VOTIVE_DETAIL_HOT void suspend(Thread::State state) {
-    running_->state = state;
-    running_->polled = false;
-    scheduler_.suspend(*running_);
-  }
-
-  VOTIVE_DETAIL_STEP void resume(Warp warp, unsigned lanes) {
-    for (unsigned left = lanes; left != 0; left &= left - 1) {
-      warp.lowest(left).state = Thread::State::runnable;
-    }
-    scheduler_.resume(warp, lanes);
+  VOTIVE_DETAIL_HOT void suspend(Thread& self, Thread::State state) {
+    self.state = state;
+    self.polled = false;
+    scheduler_.suspend(self);
   }
 
   void resumeAll() {
     for (unsigned index = 0; index < scheduler_.warps(); ++index) {
-      const Warp warp = scheduler_.warp(index);
-      resume(warp, warp.lanes() & ~lanes_[index].finished);
+      scheduler_.resume(scheduler_.warp(index), lanes_[index].unfinished);
     }
   }
 
@@ -299,8 +287,7 @@ class Block {
     fail(absent, "ended without reaching " + describe(call) + ", where others count on it");
   }
 
-  VOTIVE_DETAIL_STEP void openBarrier() {
-    if (arrived_.threads == 0 || arrived_.threads != unfinished_) return;
+  VOTIVE_DETAIL_STEP __attribute__((noinline)) void openBarrier() {
     if (unfinished_ != threads_.size()) {
       noteAbsence(*std::find_if(threads_.begin(), threads_.end(), std::mem_fn(&Thread::finished)),
                   barrierCall_);
@@ -312,34 +299,52 @@ class Block {
     resumeAll();
   }
 
+  VOTIVE_DETAIL_STEP __attribute__((noinline)) void awaitBlock(bool vote) {
+    const Call& call = running_->call;
+    if (arrived_.threads == 0) barrierCall_ = call;
+    if (!(call == barrierCall_)) failAtOtherBarrier(call);
+    suspend(*running_, Thread::State::atBarrier);
+    ++arrived_.threads;
+    arrived_.votes += vote ? 1 : 0;
+    if (arrived_.threads == unfinished_) openBarrier();
+    leave<Thread::State::atBarrier>();
+  }
+
+  VOTIVE_DETAIL_STEP __attribute__((noinline)) void awaitLanes(Thread& self) {
+    const unsigned mask = self.request.mask;
+    if ((mask & self.bit()) == 0) failOutsideMask(self.call, mask);
+    suspend(self, Thread::State::atWarpIntrinsic);
+    Lanes& known = lanes_[self.warp()];
+    known.meeting |= self.bit();
+    if ((mask & known.unfinished & ~known.meeting) == 0) closeMeeting(self);
+    leave<Thread::State::atWarpIntrinsic>();
+  }
+
   /// Releases the lanes that `waiter` waits with, if none of them is missing.
-  VOTIVE_DETAIL_STEP void closeMeeting(const Thread& waiter) {
+  VOTIVE_DETAIL_STEP __attribute__((noinline)) void closeMeeting(const Thread& waiter) {
     const WarpRequest& request = waiter.request;
     const Warp mates = warp();
     const unsigned named = request.mask & mates.lanes();
     Lanes& known = lanes_[waiter.warp()];
-    const unsigned lanes = named & ~known.finished;
+    const unsigned lanes = named & known.unfinished;
     if ((lanes & ~known.meeting) != 0) return;
+    const bool lockStep = scheduler_.lockStep();
     for (unsigned left = lanes; left != 0; left &= left - 1) {
-      const Thread& mate = mates.lowest(left);
-      const bool sameCall =
-          scheduler_.lockStep() ? mate.call == waiter.call : mate.call.sameIntrinsic(waiter.call);
-      if (!sameCall || mate.request.mask != request.mask) return;
+      Thread& mate = mates.lowest(left);
+      const bool same = lockStep ? mate.call == waiter.call : mate.call.sameIntrinsic(waiter.call);
+      if (!same || mate.request.mask != request.mask) return;
+      mate.met = lanes;
     }
     known.meeting &= ~lanes;
     if (lanes != named) noteAbsence(mates.lowest(named & ~lanes), waiter.call);
 
-    const Meeting meeting(mates, lanes, launch_.random.bits());
-    for (unsigned left = lanes; left != 0; left &= left - 1) {
-      Thread& mate = mates.lowest(left);
-      mate.answer = mate.request.answer(meeting, mate.request.source);
-    }
-    if (request.ordersMemory) Races::syncLanes(mates, lanes);
-    resume(mates, lanes);
+    request.answer(mates, lanes);
+    scheduler_.resume(mates, lanes);
   }
 
+  template <Thread::State After = Thread::State::runnable>
   VOTIVE_DETAIL_HOT Context& pickNext() {
-    Thread* const next = scheduler_.pick(stepsLeft_ != 0);
+    Thread* const next = scheduler_.pick<After>(stepsLeft_ != 0);
     if (next == nullptr) return home_;
     --stepsLeft_;
     ++launch_.progress.clock;
@@ -350,9 +355,11 @@ class Block {
   }
 
   /// Hands the processor on, and returns when this thread is picked again.
-  VOTIVE_DETAIL_STEP void leave() {
+  template <Thread::State After = Thread::State::runnable>
+  VOTIVE_DETAIL_HOT void leave() {
     Context& self = *running_->fiber;
-    Context& next = pickNext();
+    running_->frame = static_cast<const char*>(__builtin_frame_address(0));
+    Context& next = pickNext<After>();
     if (&next != &self) self.switchTo(next);
   }
 

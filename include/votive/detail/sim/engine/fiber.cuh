@@ -97,7 +97,8 @@ class Fiber : public Context {
 
  private:
   // A GPU thread has at most 512 KiB of local memory, so no valid frame can step over the guard.
-  static constexpr std::size_t kGuardBytes = std::size_t{512} << 10;
+  // One more page spreads the stacks over the sets of the TLB.
+  static constexpr std::size_t kGuardBytes = std::size_t{516} << 10;
 
   void* stack() const { return static_cast<char*>(mapping_) + kGuardBytes; }
 

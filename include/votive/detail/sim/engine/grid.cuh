@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
+#include <exception>
 #include <list>
 #include <mutex>
 #include <optional>
@@ -22,14 +24,15 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-/// Only one block runs at any moment, while the launching thread watches it. That makes every
-/// memory access sequentially consistent, and lets a seed replay a run.
+/// Only one block runs at any moment. That makes every memory access sequentially consistent, and
+/// lets a seed replay a run. Each block's worker wakes the next, while the launching thread
+/// watches.
 class Grid {
  public:
   Grid(const Kernel& kernel, const sim::Options& options, FiberPool& fibers)
       : launch_{kernel, options}, blocks_(volumeOf(kernel.grid)) {
     while (started_ < blocks_ && started_ < static_cast<std::uint64_t>(options.residentBlocks)) {
-      residents_.push_back(&places_.emplace_back(launch_, fibers));
+      residents_.push_back(&places_.emplace_back(*this, fibers));
       loadNext(residents_.back()->block);
     }
   }
@@ -37,26 +40,18 @@ class Grid {
   /// Throws a report if the kernel fails or cannot end.
   void run() {
     const Unwatched unwatched;
-    while (!residents_.empty()) {
-      const auto resident = pickResident();
-      Block& block = (*resident)->block;
-      runSlice(**resident);
-
-      if (!block.failure().empty()) stop(block.failure());
-      if (block.deadlocked()) stop("deadlock: no thread can go on" + block.describeThreads());
-      if (block.finished() && started_ < blocks_) {
-        loadNext(block);
-      } else if (block.finished()) {
-        residents_.erase(resident);
-      }
-      checkForSpins();
-    }
+    running_ = pickResident();
+    running_.load()->worker.wake();
+    watch();
+    if (report_) std::rethrow_exception(report_);
   }
 
  private:
   struct Resident {
-    Resident(Launch& launch, FiberPool& fibers) : block(launch, fibers) {}
+    Resident(Grid& grid, FiberPool& fibers)
+        : worker([this, &grid] { grid.takeTurn(*this); }), block(grid.launch_, fibers) {}
 
+    std::atomic<double> sliceStart{0};  // on the worker's clock
     Worker worker;
     Block block;  // last, so that its threads' accesses are in order before shared memory goes
   };
@@ -76,7 +71,7 @@ class Grid {
   }
 
   /// One that has a thread ready. While none has work to do, time leaps to the next alarm.
-  std::vector<Resident*>::iterator pickResident() {
+  Resident* pickResident() {
     std::uint64_t alarm = Scheduler::kNever;
     for (Resident* resident : residents_) {
       alarm = std::min(alarm, resident->block.scheduler().nextAlarm());
@@ -86,37 +81,68 @@ class Grid {
     }
     for (Resident* resident : residents_) resident->block.scheduler().wakeSleepers();
     while (true) {
-      const auto pick = static_cast<std::ptrdiff_t>(launch_.random.below(residents_.size()));
-      const auto resident = residents_.begin() + pick;
-      if ((*resident)->block.scheduler().hasReady()) return resident;
+      Resident* const resident = residents_[launch_.random.below(residents_.size())];
+      if (resident->block.scheduler().hasReady()) return resident;
     }
+  }
+
+  /// On the resident's worker: runs slices until another block is picked or the launch ends.
+  void takeTurn(Resident& resident) {
+    const Unwatched unwatched;
+    Resident* next = &resident;
+    try {
+      while (next == &resident) {
+        runSlice(resident);
+        settle(resident);
+        next = residents_.empty() ? nullptr : pickResident();
+      }
+    } catch (...) {
+      report_ = std::current_exception();
+      next = nullptr;
+    }
+    if (next == nullptr) return ended_.ring();
+    running_ = next;
+    next->worker.wake();
   }
 
   void runSlice(Resident& resident) {
     const std::uint64_t steps = std::uint64_t{1} << launch_.random.below(kLongestSliceLog2 + 1);
     const Progress before = launch_.progress;
-    const double start = resident.worker.secondsUsed();
+    resident.block.run(steps);
 
-    resident.worker.start([&block = resident.block, steps] { block.run(steps); });
-    watch(resident, start);
-
-    const double used = resident.worker.secondsUsed() - start;
+    const double now = resident.worker.secondsUsed();
+    const double used = now - resident.sliceStart.exchange(now);
     const bool finished = launch_.progress.finishedThreads != before.finishedThreads;
     const bool opened = launch_.progress.openedBarriers != before.openedBarriers;
     secondsSinceFinish_ = finished ? 0 : secondsSinceFinish_ + used;
     secondsSinceBarrier_ = finished || opened ? 0 : secondsSinceBarrier_ + used;
   }
 
-  /// Waits for the slice to end, and cuts it short if it runs long.
-  void watch(Resident& resident, double start) {
+  void settle(Resident& resident) {
+    Block& block = resident.block;
+    if (!block.failure().empty()) stop(block.failure());
+    if (block.deadlocked()) stop("deadlock: no thread can go on" + block.describeThreads());
+    if (block.finished() && started_ < blocks_) {
+      loadNext(block);
+    } else if (block.finished()) {
+      residents_.erase(std::find(residents_.begin(), residents_.end(), &resident));
+    }
+    checkForSpins();
+  }
+
+  /// Waits for the launch to end, and cuts short a slice that runs long.
+  void watch() {
     using std::chrono::microseconds;
-    std::uint64_t steps = resident.block.steps();
-    double lastStep = start;
-    while (!resident.worker.waitFor(preemption_ ? microseconds(100) : microseconds(10'000))) {
+    const Resident* seen = nullptr;
+    std::uint64_t steps = 0;
+    double lastStep = 0;
+    while (!ended_.waitFor(preemption_ ? microseconds(50) : microseconds(10'000))) {
+      Resident& resident = *running_;
       const double now = resident.worker.secondsUsed();
-      const std::uint64_t stepsNow = resident.block.steps();
-      const bool stepped = stepsNow != steps;
-      steps = stepsNow;
+      const double start = resident.sliceStart;
+      const bool stepped = &resident != seen || resident.block.steps() != steps;
+      seen = &resident;
+      steps = resident.block.steps();
       if (stepped) lastStep = now;
 
       const bool stalled = !stepped && (preemption_ || now - lastStep > kStallSeconds);
@@ -165,6 +191,9 @@ class Grid {
   double secondsSinceFinish_ = 0;
   double secondsSinceBarrier_ = 0;  // or since a thread finished, if that came later
   std::optional<Preemption> preemption_;
+  std::exception_ptr report_;
+  Bell ended_;
+  std::atomic<Resident*> running_{nullptr};
   std::list<Resident> places_;
   std::vector<Resident*> residents_;  // the places that hold a block
 };

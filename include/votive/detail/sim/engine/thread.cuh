@@ -44,7 +44,7 @@ struct Call {
   const void* instantiation = nullptr;  ///< tells apart the copies of one line in a template
 
   VOTIVE_DETAIL_HOT bool sameIntrinsic(const Call& other) const {
-    return name == other.name || std::strcmp(name, other.name) == 0;
+    return __builtin_expect(name == other.name, 1) || std::strcmp(name, other.name) == 0;
   }
 
   VOTIVE_DETAIL_HOT bool operator==(const Call& other) const {
@@ -52,34 +52,36 @@ struct Call {
   }
 };
 
-struct Meeting;
+struct Warp;
 
 /// One lane's part in a warp intrinsic.
 struct WarpRequest {
   unsigned mask = 0;
+  unsigned source = 0;  ///< the lane whose value this one asks for
   std::uint64_t value = 0;
-  unsigned source = 0;  ///< the lane whose value this one asks about
-  std::uint64_t (*answer)(const Meeting&, unsigned source) = nullptr;
-  bool ordersMemory = false;
+  void (*answer)(Warp, unsigned lanes) = nullptr;  ///< called once for all the lanes that meet
 };
 
 inline constexpr unsigned kMostThreads = 1024;  ///< in a block
 inline constexpr unsigned kMostWarps = kMostThreads / warpSize;
 
-struct Thread {
-  enum class State { runnable, atBarrier, atWarpIntrinsic, finished };
+/// Most steps touch only the first two cache lines.
+struct alignas(64) Thread {
+  enum class State : unsigned char { runnable, atBarrier, atWarpIntrinsic, finished };
 
   Fiber* fiber = nullptr;
   uint3 index{};
   unsigned rank = 0;
-  State state = State::runnable;
-  Call call{};               ///< the latest
   WarpRequest request{};     ///< while at a warp intrinsic
   std::uint64_t answer = 0;  ///< of the warp intrinsic that released it
-  std::uint64_t alarm = 0;   ///< it sleeps until Progress::clock is here
-  bool gathering = false;    ///< inside __activemask, and not yet given a group
+  unsigned met = 0;          ///< the lanes that took part in that
+  State state = State::runnable;
+  bool gathering = false;  ///< inside __activemask, and not yet given a group
+  bool polled = false;     ///< its latest atomic changed nothing, and it has met nobody since
 
-  bool polled = false;          ///< its latest atomic changed nothing, and it has met nobody since
+  Call call{};                  ///< the latest
+  const char* frame = nullptr;  ///< about where its stack ends
+  std::uint64_t alarm = 0;      ///< it sleeps until Progress::clock is here
   std::uint64_t lastPoll = 0;   ///< identifies the latest atomic that changed nothing
   std::uint64_t spinEpoch = 0;  ///< the Progress::epoch in which it last repeated one
   unsigned notWaiting = 0;      ///< the NotWaiting scopes that it is in
@@ -96,6 +98,23 @@ struct Thread {
   VOTIVE_DETAIL_HOT unsigned lane() const { return rank % warpSize; }
   VOTIVE_DETAIL_HOT unsigned bit() const { return 1U << lane(); }
   VOTIVE_DETAIL_HOT bool finished() const { return state == State::finished; }
+
+  /// Member by member, so that `latest` can stay in registers.
+  VOTIVE_DETAIL_HOT void reach(const Call& latest) {
+    call.name = latest.name;
+    call.site.file = latest.site.file;
+    call.site.line = latest.site.line;
+    call.instantiation = latest.instantiation;
+  }
+
+  /// Fetches what a switch to this thread touches first.
+  VOTIVE_DETAIL_HOT void prefetch() const {
+    __builtin_prefetch(fiber);
+    __builtin_prefetch(frame - 48);
+    __builtin_prefetch(frame + 16);
+    __builtin_prefetch(frame + 80);
+    __builtin_prefetch(frame + 144);
+  }
 };
 
 /// 32 threads, or fewer at the end of a block.
@@ -121,25 +140,6 @@ struct Warp {
     for (const Thread& thread : *this) found |= test(thread) ? thread.bit() : 0;
     return found;
   }
-};
-
-/// The lanes that met at a warp intrinsic and what each brought.
-struct Meeting {
-  unsigned lanes;
-  unsigned votes = 0;  ///< those that brought anything but 0
-  std::uint64_t values[warpSize];
-
-  /// A lane that is not there yields `garbage`, as it may on a GPU.
-  VOTIVE_DETAIL_HOT Meeting(Warp warp, unsigned present, std::uint64_t garbage) : lanes(present) {
-    for (std::uint64_t& value : values) value = garbage;
-    for (; present != 0; present &= present - 1) {
-      const Thread& thread = warp.lowest(present);
-      values[thread.lane()] = thread.request.value;
-      if (thread.request.value != 0) votes |= thread.bit();
-    }
-  }
-
-  bool has(unsigned lane) const { return (lanes >> lane & 1U) != 0; }
 };
 
 /// Tells a launch that spins from one that works.

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
@@ -16,35 +17,48 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-/// Runs one job at a time on a thread of its own.
+/// Lets one thread wait until another calls for it.
+class Bell {
+ public:
+  void ring() {
+    {
+      const std::lock_guard lock(mutex_);
+      rung_ = true;
+    }
+    changed_.notify_one();
+  }
+
+  void wait() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return std::exchange(rung_, false); });
+  }
+
+  /// Returns whether it rang within `time`.
+  bool waitFor(std::chrono::microseconds time) {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_for(lock, time, [&] { return std::exchange(rung_, false); });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool rung_ = false;
+};
+
+/// Runs `job` on a thread of its own, once for each `wake`.
 class Worker {
  public:
-  Worker() : thread_([this] { serve(); }) {}
+  explicit Worker(std::function<void()> job) : job_(std::move(job)), thread_([this] { serve(); }) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
   ~Worker() {
-    {
-      const std::lock_guard lock(mutex_);
-      closing_ = true;
-    }
-    changed_.notify_all();
+    closing_ = true;
+    wake();
     thread_.join();
   }
 
-  void start(std::function<void()> job) {
-    {
-      const std::lock_guard lock(mutex_);
-      job_ = std::move(job);
-    }
-    changed_.notify_all();
-  }
-
-  /// Returns whether the job ended within `patience`.
-  bool waitFor(std::chrono::microseconds backoffCycles) {
-    std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, backoffCycles, [&] { return !job_; });
-  }
+  void wake() { bell_.ring(); }
 
   /// Processor time, which neither a busy machine nor a pause in a debugger adds to.
   double secondsUsed() {
@@ -65,23 +79,13 @@ class Worker {
     signalStack.ss_size = sizeof(signalStack_);
     if (!kSanitized) sigaltstack(&signalStack, nullptr);
 
-    std::unique_lock lock(mutex_);
-    while (true) {
-      changed_.wait(lock, [&] { return job_ || closing_; });
-      if (!job_) return;
-      lock.unlock();
-      job_();
-      lock.lock();
-      job_ = nullptr;
-      changed_.notify_all();
-    }
+    for (bell_.wait(); !closing_; bell_.wait()) job_();
   }
 
   char signalStack_[32 << 10];
-  std::mutex mutex_;
-  std::condition_variable changed_;
+  Bell bell_;
   std::function<void()> job_;
-  bool closing_ = false;
+  std::atomic<bool> closing_{false};
   std::thread thread_;  // last, so that it starts with the others in place
 };
 

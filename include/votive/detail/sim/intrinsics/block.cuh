@@ -11,8 +11,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-VOTIVE_DETAIL_STEP inline Block::Tally barrier(const Call& call, int predicate) {
-  return Block::Uninterrupted()->barrier(call, predicate != 0);
+VOTIVE_DETAIL_STEP inline Block::Tally barrier(const char* name, SourceLine site, int predicate) {
+  return Block::Uninterrupted()->barrier({name, site}, predicate != 0);
 }
 
 /// An intrinsic inside a scoped operation takes the line of that.
@@ -49,19 +49,19 @@ inline void sleep(const Call& call, std::uint64_t cycles) {
 VOTIVE_END_NAMESPACE
 
 inline void __syncthreads(VOTIVE_DETAIL_SITE) {
-  votive::detail::simulator::barrier({__func__, site}, 0);
+  votive::detail::simulator::barrier(__func__, site, 0);
 }
 
 inline int __syncthreads_count(int predicate, VOTIVE_DETAIL_SITE) {
-  return static_cast<int>(votive::detail::simulator::barrier({__func__, site}, predicate).votes);
+  return static_cast<int>(votive::detail::simulator::barrier(__func__, site, predicate).votes);
 }
 
 inline int __syncthreads_or(int predicate, VOTIVE_DETAIL_SITE) {
-  return votive::detail::simulator::barrier({__func__, site}, predicate).votes != 0 ? 1 : 0;
+  return votive::detail::simulator::barrier(__func__, site, predicate).votes != 0 ? 1 : 0;
 }
 
 inline int __syncthreads_and(int predicate, VOTIVE_DETAIL_SITE) {
-  const auto tally = votive::detail::simulator::barrier({__func__, site}, predicate);
+  const auto tally = votive::detail::simulator::barrier(__func__, site, predicate);
   return tally.votes == tally.threads ? 1 : 0;
 }
 

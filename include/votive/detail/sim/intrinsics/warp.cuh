@@ -12,23 +12,53 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-VOTIVE_DETAIL_STEP inline unsigned currentLane() { return Block::Uninterrupted()->thread().lane(); }
-
-template <class Test>
-unsigned lanesWhere(const Meeting& meeting, Test test) {
-  unsigned lanes = 0;
-  for (unsigned lane = 0; lane < warpSize; ++lane) {
-    if (meeting.has(lane) && test(meeting.values[lane])) lanes |= 1U << lane;
-  }
-  return lanes;
+VOTIVE_DETAIL_HOT inline void answerAll(Warp warp, unsigned lanes, std::uint64_t answer) {
+  for (; lanes != 0; lanes &= lanes - 1) warp.lowest(lanes).answer = answer;
 }
 
-VOTIVE_DETAIL_STEP inline unsigned ballot(const Call& call, unsigned mask, bool vote) {
-  const auto answer = [](const Meeting& meeting, unsigned) -> std::uint64_t {
-    return meeting.votes;
-  };
+/// Those of `lanes` that brought `value`.
+VOTIVE_DETAIL_HOT inline unsigned lanesWith(std::uint64_t value, Warp warp, unsigned lanes) {
+  unsigned found = 0;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const Thread& mate = warp.lowest(lanes);
+    found |= static_cast<unsigned>(mate.request.value == value) << mate.lane();
+  }
+  return found;
+}
+
+VOTIVE_DETAIL_STEP inline void answerBallot(Warp warp, unsigned lanes) {
+  answerAll(warp, lanes, lanesWith(1, warp, lanes));
+}
+
+VOTIVE_DETAIL_STEP inline void answerMatch(Warp warp, unsigned lanes) {
+  while (lanes != 0) {
+    const unsigned equal = lanesWith(warp.lowest(lanes).request.value, warp, lanes);
+    answerAll(warp, equal, equal);
+    lanes &= ~equal;
+  }
+}
+
+VOTIVE_DETAIL_STEP inline void answerShuffle(Warp warp, unsigned lanes) {
+  for (unsigned left = lanes; left != 0; left &= left - 1) {
+    Thread& mate = warp.lowest(left);
+    const unsigned source = mate.request.source;
+    if ((lanes >> source & 1U) != 0) mate.answer = warp.first[source].request.value;
+  }
+}
+
+template <class Op, class T>
+void answerReduction(Warp warp, unsigned lanes) {
+  auto total = detail::bitCast<T>(warp.lowest(lanes).request.value);
+  for (unsigned left = lanes & (lanes - 1); left != 0; left &= left - 1) {
+    total = Op{}(total, detail::bitCast<T>(warp.lowest(left).request.value));
+  }
+  answerAll(warp, lanes, detail::bitCast<std::uint64_t>(total));
+}
+
+VOTIVE_DETAIL_STEP inline unsigned ballot(const char* name, SourceLine site, unsigned mask,
+                                          bool vote) {
   return static_cast<unsigned>(
-      Block::Uninterrupted()->meet(call, {mask, vote ? 1U : 0U, 0, answer}));
+      Block::Uninterrupted()->meet({name, site}, {mask, 0, vote ? 1U : 0U, answerBallot}).answer);
 }
 
 struct Match {
@@ -38,45 +68,41 @@ struct Match {
 
 template <class T>
 Match match(const Call& call, unsigned mask, T value) {
-  const auto answer = [](const Meeting& meeting, unsigned self) {
-    const auto same = [&](std::uint64_t other) { return other == meeting.values[self]; };
-    return bitCast<std::uint64_t>(Match{simulator::lanesWhere(meeting, same), meeting.lanes});
-  };
-  const WarpRequest request{mask, detail::bitCast<std::uint64_t>(value), currentLane(), answer};
-  return bitCast<Match>(Block::Uninterrupted()->meet(call, request));
+  const Block::Uninterrupted block;
+  const Thread& self =
+      block->meet(call, {mask, 0, detail::bitCast<std::uint64_t>(value), answerMatch});
+  return {static_cast<unsigned>(self.answer), self.met};
 }
 
-[[noreturn, gnu::cold]] inline void failForWidth(const Call& call, int width) {
-  Block::current().fail("called " + describe(call) + " with the width " + std::to_string(width) +
-                        ", which is not a power of two up to 32");
+[[noreturn, gnu::cold]] inline void failForWidth(const char* name, SourceLine site, int width) {
+  Block::current().fail("called " + describe(Call{name, site}) + " with the width " +
+                        std::to_string(width) + ", which is not a power of two up to 32");
+}
+
+/// What a shuffle from a lane that took no part yields.
+[[gnu::cold]] inline std::uint64_t readAbsentLane(const Thread& /*reader*/) {
+  return Block::current().launch().random.bits();
 }
 
 /// `pick(lane, first, last)` names the source lane, given the bounds of the caller's segment.
 template <class T, class Pick>
-VOTIVE_DETAIL_STEP T shuffle(const Call& call, unsigned mask, T value, int width, Pick pick) {
+VOTIVE_DETAIL_STEP T shuffle(const char* name, SourceLine site, unsigned mask, T value, int width,
+                             Pick pick) {
   static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "A shuffle moves one number.");
-  if (width < 1 || width > warpSize || (width & (width - 1)) != 0) {
-    failForWidth(call, width);
-  }
-  const unsigned lane = currentLane();
+  if (width < 1 || width > warpSize || (width & (width - 1)) != 0) failForWidth(name, site, width);
+  const Block::Uninterrupted block;
+  const unsigned lane = block->thread().lane();
   const auto inSegment = static_cast<unsigned>(width - 1);
   const unsigned source = pick(lane, lane & ~inSegment, lane | inSegment);
-  const auto answer = [](const Meeting& meeting, unsigned from) { return meeting.values[from]; };
-  const WarpRequest request{mask, detail::bitCast<std::uint64_t>(value), source, answer};
-  return bitCast<T>(Block::Uninterrupted()->meet(call, request));
+  const Thread& self = block->meet(
+      {name, site}, {mask, source, detail::bitCast<std::uint64_t>(value), answerShuffle});
+  return bitCast<T>((self.met >> source & 1U) != 0 ? self.answer : readAbsentLane(self));
 }
 
 template <class Op, class T>
 T reduce(const Call& call, unsigned mask, T value) {
-  const auto answer = [](const Meeting& meeting, unsigned self) {
-    auto total = bitCast<T>(meeting.values[self]);
-    for (unsigned lane = 0; lane < warpSize; ++lane) {
-      if (lane != self && meeting.has(lane)) total = Op{}(total, bitCast<T>(meeting.values[lane]));
-    }
-    return detail::bitCast<std::uint64_t>(total);
-  };
-  const WarpRequest request{mask, detail::bitCast<std::uint64_t>(value), currentLane(), answer};
-  return bitCast<T>(Block::Uninterrupted()->meet(call, request));
+  const WarpRequest request{mask, 0, detail::bitCast<std::uint64_t>(value), answerReduction<Op, T>};
+  return bitCast<T>(Block::Uninterrupted()->meet(call, request).answer);
 }
 
 /// Plain C++ cannot see where a warp reconverges. The lanes that reach one line while the first of
@@ -115,8 +141,8 @@ inline void syncLanes(const Call& call, unsigned mask) {
   const Block::Uninterrupted block;
   const Mutation mutation = mutationAt(call.site);
   if (mutation == Mutation::removed) return;
-  const auto nothing = [](const Meeting&, unsigned) { return std::uint64_t{0}; };
-  block->meet(call, {mask, 0, 0, nothing, mutation == Mutation::none});
+  const auto nothing = [](Warp, unsigned) {};
+  block->meet(call, {mask, 0, 0, mutation == Mutation::none ? Races::syncLanes : +nothing});
 }
 
 }  // namespace detail::simulator
@@ -133,15 +159,15 @@ inline void __syncwarp(unsigned mask = ~0U, VOTIVE_DETAIL_SITE) {
 }
 
 inline unsigned __ballot_sync(unsigned mask, int predicate, VOTIVE_DETAIL_SITE) {
-  return votive::detail::simulator::ballot({__func__, site}, mask, predicate != 0);
+  return votive::detail::simulator::ballot(__func__, site, mask, predicate != 0);
 }
 
 inline int __any_sync(unsigned mask, int predicate, VOTIVE_DETAIL_SITE) {
-  return votive::detail::simulator::ballot({__func__, site}, mask, predicate != 0) != 0 ? 1 : 0;
+  return votive::detail::simulator::ballot(__func__, site, mask, predicate != 0) != 0 ? 1 : 0;
 }
 
 inline int __all_sync(unsigned mask, int predicate, VOTIVE_DETAIL_SITE) {
-  return votive::detail::simulator::ballot({__func__, site}, mask, predicate == 0) == 0 ? 1 : 0;
+  return votive::detail::simulator::ballot(__func__, site, mask, predicate == 0) == 0 ? 1 : 0;
 }
 
 // CUDA overloads these for int and wider types, so narrower ones are promoted: hence `+value`.
@@ -160,7 +186,7 @@ unsigned __match_all_sync(unsigned mask, T value, int* predicate, VOTIVE_DETAIL_
 template <class T>
 auto __shfl_sync(unsigned mask, T value, int source, int width = warpSize, VOTIVE_DETAIL_SITE) {
   return votive::detail::simulator::shuffle(
-      {__func__, site}, mask, +value, width, [=](unsigned, unsigned first, unsigned last) {
+      __func__, site, mask, +value, width, [=](unsigned, unsigned first, unsigned last) {
         return first + (static_cast<unsigned>(source) & (last - first));
       });
 }
@@ -169,7 +195,7 @@ template <class T>
 auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize,
                     VOTIVE_DETAIL_SITE) {
   return votive::detail::simulator::shuffle(
-      {__func__, site}, mask, +value, width,
+      __func__, site, mask, +value, width,
       [step = delta % warpSize](unsigned lane, unsigned first, unsigned) {
         return lane >= first + step ? lane - step : lane;
       });
@@ -179,7 +205,7 @@ template <class T>
 auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize,
                       VOTIVE_DETAIL_SITE) {
   return votive::detail::simulator::shuffle(
-      {__func__, site}, mask, +value, width,
+      __func__, site, mask, +value, width,
       [step = delta % warpSize](unsigned lane, unsigned, unsigned last) {
         return lane + step <= last ? lane + step : lane;
       });
@@ -189,7 +215,7 @@ template <class T>
 auto __shfl_xor_sync(unsigned mask, T value, int laneMask, int width = warpSize,
                      VOTIVE_DETAIL_SITE) {
   return votive::detail::simulator::shuffle(
-      {__func__, site}, mask, +value, width,
+      __func__, site, mask, +value, width,
       [flip = static_cast<unsigned>(laneMask) % warpSize](unsigned lane, unsigned, unsigned last) {
         return (lane ^ flip) <= last ? lane ^ flip : lane;
       });
