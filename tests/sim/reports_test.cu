@@ -1,6 +1,7 @@
 // Kernels that cannot end, or misuse an intrinsic: each gets a report, and the next launch works.
 #include <csignal>
 #include <cstdlib>
+#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -120,6 +121,55 @@ TEST_F(Reports, MisusedIntrinsics) {
   EXPECT_TRUE(contains(reportOf({1, 1}, [](int*) { __trap(); }), "called __trap"));
 }
 
+constexpr int kShuffleLine = __LINE__ + 3;
+__global__ void sumSixteen(int* total) {
+  int sum = 1;
+  for (unsigned d = 16; d != 0; d /= 2) sum += __shfl_down_sync(0xffff, sum, d);
+  if (rank() == 0) *total = sum;
+}
+
+TEST_F(Reports, AShuffleFromAnAbsentLaneWarnsOnceForItsLine) {
+  const auto warningsUnder = [](votive::sim::Response response) {
+    votive::sim::options().absentLanes = response;
+    ::testing::internal::CaptureStderr();
+    EXPECT_NE(resultOf({1, 16}, sumSixteen), 16);
+    return ::testing::internal::GetCapturedStderr();
+  };
+  EXPECT_EQ(warningsUnder(votive::sim::Response::ignore), "");
+  const std::string warning = warningsUnder(votive::sim::Response::warn);
+  EXPECT_TRUE(
+      contains(warning, "reports_test.cu:" + std::to_string(kShuffleLine) + ") gave garbage"));
+  EXPECT_EQ(warning.find('\n'), warning.size() - 1);
+  EXPECT_EQ(warningsUnder(votive::sim::Response::warn), "");
+}
+
+TEST_F(Reports, AShuffleFromAnAbsentLaneCanBeFatal) {
+  votive::sim::options().absentLanes = votive::sim::Response::fail;
+  const auto unnamed = [](int*) { __shfl_xor_sync(1U << rank(), 0, 1); };
+  const auto ended = [](int*) {
+    if (rank() == 0) __shfl_sync(3, 0, 1);
+  };
+  EXPECT_TRUE(contains(reportOf({1, 16}, sumSixteen), "which lies outside the block"));
+  EXPECT_TRUE(contains(reportOf({1, 2}, unnamed), "which is not in the mask 0x0000000"));
+  EXPECT_TRUE(contains(reportOf({1, 2}, ended), "read lane 1, which has ended"));
+
+  void (*votivesOwn)(int*) = [](int* total) {
+    makeAtomics<Ballot::Atomics>().combine(*total, 1, std::plus<>{});
+  };
+  EXPECT_EQ(resultOf({1, 7}, votivesOwn), 7);
+}
+
+TEST_F(Reports, AWordInTheEnvironmentMustBeAKnownOne) {
+  auto response = votive::sim::Response::warn;
+  const auto read = [&](const char* word) {
+    setenv("VOTIVE_TEST_WORD", word, 1);
+    votive::detail::readEnvironment("VOTIVE_TEST_WORD", response, {"ignore", "warn", "fail"});
+  };
+  read("fail");
+  EXPECT_THROW(read("0"), std::invalid_argument);
+  EXPECT_EQ(response, votive::sim::Response::fail);
+}
+
 TEST_F(Reports, HostCodeInAKernel) {
   const auto throws = [](int*) { throw std::runtime_error("oops"); };
   const auto launches = [](int* cell) { votive::launch({1, 1}, count, cell); };
@@ -157,7 +207,8 @@ TEST_F(Reports, ACrashNamesItsThreadAndSeed) {
   namespace simulator = votive::detail::simulator;
   expectLastWords<callAbort>("aborted");
   expectLastWords<writeToNowhere>(simulator::kSanitized ? "a sanitizer" : "used a bad address");
-  if (!simulator::kSanitized) expectLastWords<overflowTheStack>(".*overflowed its stack");
+  if (!simulator::kSanitized)
+    expectLastWords<overflowTheStack>(".*overflowed its stack.*stackBytes");
   if (simulator::kAddressSanitizer) expectLastWords<writePastDynamicShared>("a sanitizer");
 }
 

@@ -18,6 +18,13 @@ static_assert(VOTIVE_DETAIL_SIM_ARCH >= 500,
 VOTIVE_BEGIN_NAMESPACE
 namespace sim {
 
+/// What the simulator does about something that is often, but not always, a mistake.
+enum class Response {
+  ignore,
+  warn,  ///< prints on standard error, once for each line of source
+  fail   ///< ends the launch with a report
+};
+
 /// How the simulator runs a launch.
 struct Options {
   /// Decides every interleaving: the same seed gives the same run.
@@ -43,11 +50,15 @@ struct Options {
   /// As on a GPU, barriers and warp masks go on without threads that have ended. Without this, a
   /// thread that ends and so misses one is reported.
   bool allowEarlyExits = true;
+
+  /// For a shuffle from a lane that takes no part, which gives garbage. Many correct kernels read
+  /// such a lane and ignore the value.
+  Response absentLanes = Response::warn;
 };
 
 /// The options of the launches to come; change them between launches. They start from the
-/// environment's VOTIVE_SIM_SEED, VOTIVE_SIM_LOCK_STEP, VOTIVE_SIM_SPIN_LIMIT and
-/// VOTIVE_SIM_TIME_LIMIT.
+/// environment's VOTIVE_SIM_SEED, VOTIVE_SIM_LOCK_STEP, VOTIVE_SIM_SPIN_LIMIT,
+/// VOTIVE_SIM_TIME_LIMIT and VOTIVE_SIM_ABSENT_LANES.
 ///
 ///     votive::sim::options().seed = 7;
 inline Options& options() {
@@ -57,6 +68,8 @@ inline Options& options() {
     detail::readEnvironment("VOTIVE_SIM_SPIN_LIMIT", initial.spinLimit);
     detail::readEnvironment("VOTIVE_SIM_TIME_LIMIT", initial.timeLimit);
     detail::readEnvironment("VOTIVE_SIM_LOCK_STEP", initial.lockStep);
+    detail::readEnvironment("VOTIVE_SIM_ABSENT_LANES", initial.absentLanes,
+                            {"ignore", "warn", "fail"});
     return initial;
   }();
   return current;

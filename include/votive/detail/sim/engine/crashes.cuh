@@ -16,7 +16,8 @@ class CrashWatch {
  public:
   CrashWatch() {
     if constexpr (kSanitized)
-      __sanitizer_set_death_callback([] { announce("a sanitizer stopped it"); });
+      __sanitizer_set_death_callback(
+          [] { announce("a sanitizer stopped it (for a stack overflow, raise stackBytes)"); });
     struct sigaction action{};
     action.sa_sigaction = &onSignal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
@@ -38,7 +39,9 @@ class CrashWatch {
   static constexpr Signal kSignals[] = {
       {SIGABRT, "aborted"},
       {SIGILL, "ran an illegal instruction"},
-      {SIGSEGV, "used a bad address, or overflowed its stack"},
+      {SIGSEGV,
+       "used a bad address, or overflowed its stack (then raise stackBytes in "
+       "votive::sim::options())"},
       {SIGBUS, "used a bad address"},
       {SIGFPE, "divided an integer by zero, or overflowed in a division"}};
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <votive/detail/sim/engine/absent_lanes.cuh>
 #include <votive/detail/sim/engine/block.cuh>
 #include <votive/detail/sim/intrinsics/bits.cuh>
 #include <votive/detail/sim/intrinsics/block.cuh>
@@ -79,11 +80,6 @@ Match match(const Call& call, unsigned mask, T value) {
                         std::to_string(width) + ", which is not a power of two up to 32");
 }
 
-/// What a shuffle from a lane that took no part yields.
-[[gnu::cold]] inline std::uint64_t readAbsentLane(const Thread& /*reader*/) {
-  return Block::current().launch().random.bits();
-}
-
 /// `pick(lane, first, last)` names the source lane, given the bounds of the caller's segment.
 template <class T, class Pick>
 VOTIVE_DETAIL_STEP T shuffle(const char* name, SourceLine site, unsigned mask, T value, int width,
@@ -96,7 +92,7 @@ VOTIVE_DETAIL_STEP T shuffle(const char* name, SourceLine site, unsigned mask, T
   const unsigned source = pick(lane, lane & ~inSegment, lane | inSegment);
   const Thread& self = block->meet(
       {name, site}, {mask, source, detail::bitCast<std::uint64_t>(value), answerShuffle});
-  return bitCast<T>((self.met >> source & 1U) != 0 ? self.answer : readAbsentLane(self));
+  return bitCast<T>((self.met >> source & 1U) != 0 ? self.answer : readAbsentLane());
 }
 
 template <class Op, class T>
