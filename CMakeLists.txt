@@ -48,6 +48,13 @@ target_compile_features(votive_sim INTERFACE cxx_std_17)
 target_compile_definitions(votive_sim INTERFACE VOTIVE_SIMULATOR)
 target_link_libraries(votive_sim INTERFACE $<BUILD_INTERFACE:Threads::Threads>)
 
+# The same, and CUDA's header names lead to the simulator.
+add_library(votive_sim_cuda_headers INTERFACE)
+add_library(votive::sim_cuda_headers ALIAS votive_sim_cuda_headers)
+target_include_directories(votive_sim_cuda_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/votive/sim/cuda_headers>)
+target_link_libraries(votive_sim_cuda_headers INTERFACE votive_sim)
+
 if(VOTIVE_INSTALL)
   include(cmake/Install.cmake)
 endif()

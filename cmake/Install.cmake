@@ -8,8 +8,11 @@ block()
 
   set_target_properties(votive_sim PROPERTIES EXPORT_NAME sim)
   install(TARGETS votive votive_sim EXPORT votive INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  set_target_properties(votive_sim_cuda_headers PROPERTIES EXPORT_NAME sim_cuda_headers)
+  install(TARGETS votive_sim_cuda_headers EXPORT votive
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/votive/sim/cuda_headers)
   install(EXPORT votive NAMESPACE votive:: FILE votive-targets.cmake DESTINATION ${package})
-  install(DIRECTORY include/votive TYPE INCLUDE FILES_MATCHING PATTERN *.cuh)
+  install(DIRECTORY include/votive TYPE INCLUDE FILES_MATCHING PATTERN *.cuh PATTERN *.h)
   install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/votive)
 
   # Out of the build folder's top, where find_package would take them for a whole package.

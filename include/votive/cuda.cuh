@@ -10,6 +10,7 @@
 #include <climits>
 #include <cstdio>
 #include <votive/detail/sim/intrinsics/conversions.cuh>
+#include <votive/detail/sim/intrinsics/extern_shared.cuh>
 #include <votive/detail/sim/intrinsics/integer_math.cuh>
 #include <votive/detail/sim/intrinsics/real_math.cuh>
 #include <votive/detail/sim/intrinsics/vector_types.cuh>
@@ -21,4 +22,14 @@
 #include <votive/sim.cuh>
 #else
 #include <cuda_runtime.h>
+#endif
+
+/// Lets the simulator run kernels that declare `extern __shared__ Type name[]`. It goes before
+/// them, in their namespace. On a GPU it does nothing.
+///
+///     VOTIVE_EXTERN_SHARED(float, tile);
+#if defined(VOTIVE_SIMULATOR)
+#define VOTIVE_EXTERN_SHARED(Type, name) VOTIVE_DETAIL_EXTERN_SHARED(Type, name)
+#else
+#define VOTIVE_EXTERN_SHARED(Type, name) static_assert(true)
 #endif

@@ -24,6 +24,9 @@ if("CUDA" IN_LIST LANGUAGES)
 else()
   set_source_files_properties(app.cu PROPERTIES LANGUAGE CXX)
   target_link_libraries(app PRIVATE votive::sim)
+  if(CUDA_HEADERS)
+    target_link_libraries(app PRIVATE votive::sim_cuda_headers)
+  endif()
 endif()
 
 # The names of Votive's own targets stay free.

@@ -5,7 +5,7 @@
 #include <vector>
 #include <votive/cuda.cuh>
 
-#include "support/device_test.cuh"
+#include "cuda/claims.cuh"
 
 namespace test {
 namespace {
@@ -41,20 +41,6 @@ static_assert(kHasLayout<double4, double, 4, 16> && kHasLayout<long4, long, 4, 1
 #if !defined(CUDART_VERSION) || CUDART_VERSION >= 13000
 static_assert(kHasLayout<double4_16a, double, 4, 16> && kHasLayout<long4_32a, long, 4, 32>);
 #endif
-
-/// Keeps the first line at which a kernel's claim is false.
-__device__ void claim(bool holds, int line, int* failedLine) {
-  if (!holds && *failedLine == 0) *failedLine = line;
-}
-
-#define CLAIM(...) claim(__VA_ARGS__, __LINE__, failedLine)
-
-/// Makes the instruction do the work, not the compiler.
-template <class T>
-__device__ T hidden(T value) {
-  const volatile T kept = value;
-  return kept;
-}
 
 template <class T>
 __device__ bool same(T a, T b) {

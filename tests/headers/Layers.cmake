@@ -5,10 +5,11 @@ cmake_minimum_required(VERSION 3.25)
 # Lowest first. The layer X has X.cuh, the folder X, and the internal folders below.
 set(layers config sim arch core atomic collections tile runtime memory algorithm)
 set(last_device_layer tile)
-set(on_top votive.cuh cuda.cuh half.cuh arch/sim_cached_access.cuh) # the last is an old path to part of cuda.cuh
+set(on_top votive.cuh cuda.cuh cuda_arch.cuh half.cuh sim/cuda_headers sim/cuda_headers/cooperative_groups
+           arch/sim_cached_access.cuh) # an old path to part of cuda.cuh
 
 set(detail_config util)
-set(detail_sim sim/engine sim/intrinsics)
+set(detail_sim sim/engine sim/intrinsics sim/groups)
 set(detail_arch arch)
 set(detail_core core group)
 set(detail_atomic block lock accumulate)

@@ -42,10 +42,10 @@ inline dim3 checkedBlock(LaunchShape shape) {
   return block;
 }
 
-inline void checkSharedBytes(std::size_t wanted, std::size_t most) {
+inline void checkSharedBytes(std::size_t wanted, std::size_t most, const char* call = kLaunch) {
   if (wanted > most) {
-    throw Error(kLaunch, "sharedBytes is " + std::to_string(wanted) +
-                             "; this kernel can have at most " + std::to_string(most));
+    throw Error(call, "sharedBytes is " + std::to_string(wanted) +
+                          "; this kernel can have at most " + std::to_string(most));
   }
 }
 

@@ -1,13 +1,13 @@
 // One resident block: its threads, and what they wait for.
 #pragma once
 
-#include <array>
 #include <csignal>
 #include <cstdint>
 #include <exception>
 #include <stdexcept>
 #include <string>
 #include <vector>
+#include <votive/detail/sim/engine/dynamic_shared.cuh>
 #include <votive/detail/sim/engine/fiber.cuh>
 #include <votive/detail/sim/engine/mutants.cuh>
 #include <votive/detail/sim/engine/races.cuh>
@@ -26,6 +26,7 @@ struct Launch {
   Random random{options.seed};
   Progress progress{};
   ScopeTokens tokens{};
+  std::uint64_t gridArrivals = 0;  ///< of blocks, at all grid barriers so far
 };
 
 class Block {
@@ -33,7 +34,7 @@ class Block {
   Block(Launch& launch, FiberPool& fibers)
       : launch_(launch),
         threads_(volumeOf(launch.kernel.block)),
-        shared_((launch.kernel.sharedBytes + sizeof(SharedLine) - 1) / sizeof(SharedLine)),
+        shared_(launch.kernel.sharedBytes),
         scheduler_(threads_, launch.options.lockStep, launch.random, launch.progress),
         races_(threads_, launch.tokens) {
     for (Thread& thread : threads_) thread.fiber = &fibers.lend(&fiberMain);
@@ -64,14 +65,16 @@ class Block {
     }
     resumeAll();
     started_ = false;
-    spoilDynamicShared();
   }
 
   /// Runs until `steps` scheduling points have passed, no thread can run, or one fails. Call it
   /// Unwatched, and always from one operating-system thread: its `thread_local`s are shared memory.
   void run(std::uint64_t steps) {
     if (running_ == nullptr) StaticShared::prepare();
-    if (!std::exchange(started_, true)) races_.start(index_, launch_.options.seed);
+    if (!std::exchange(started_, true)) {
+      shared_.spoil(launch_.random);
+      races_.start(index_, launch_.options.seed);
+    }
     active() = this;
     gridDim = launch_.kernel.grid;
     blockDim = launch_.kernel.block;
@@ -177,10 +180,6 @@ class Block {
   }
 
  private:
-  struct alignas(128) SharedLine {
-    std::array<std::uint64_t, 16> words;
-  };
-
   /// Those of one warp that are in each of two states.
   struct Lanes {
     unsigned meeting;
@@ -205,17 +204,6 @@ class Block {
   [[noreturn, gnu::cold]] void failOutsideMask(const Call& call, unsigned mask) {
     fail("called " + describe(call) + " with the mask " + describeMask(mask) +
          ", which leaves out its own lane");
-  }
-
-  void spoilDynamicShared() {
-    const std::size_t bytes = launch_.kernel.sharedBytes;
-    [[maybe_unused]] const char* const end = static_cast<char*>(dynamicShared()) + bytes;
-    [[maybe_unused]] const std::size_t padding = (shared_.size() * sizeof(SharedLine)) - bytes;
-    if constexpr (kAddressSanitizer) __asan_unpoison_memory_region(end, padding);
-    for (SharedLine& line : shared_) {
-      for (std::uint64_t& word : line.words) word = launch_.random.bits();
-    }
-    if constexpr (kAddressSanitizer) __asan_poison_memory_region(end, padding);
   }
 
   static void fiberMain() {
@@ -367,7 +355,7 @@ class Block {
   uint3 index_{};
   std::vector<Thread> threads_;
   Lanes lanes_[kMostWarps]{};
-  std::vector<SharedLine> shared_;
+  DynamicShared shared_;
   Scheduler scheduler_;
   Races races_;
   std::string failure_;

@@ -7,12 +7,15 @@
 
 // NOLINTBEGIN(bugprone-*, readability-identifier-naming): CUDA's own names, and types in macros
 
-// Not templates, so that they win over std::min and std::max as CUDA's do.
+// Templates, which give way to a project's own functions for host compilers. They deduce nothing,
+// so they still win over std::min and std::max as CUDA's do.
 #define VOTIVE_DETAIL_EXTREMES(prefix, Result, A, B)                              \
-  inline Result prefix##min(A a, B b) {                                           \
+  template <int = 0>                                                              \
+  Result prefix##min(A a, B b) {                                                  \
     return votive::detail::minOf(static_cast<Result>(a), static_cast<Result>(b)); \
   }                                                                               \
-  inline Result prefix##max(A a, B b) {                                           \
+  template <int = 0>                                                              \
+  Result prefix##max(A a, B b) {                                                  \
     return votive::detail::maxOf(static_cast<Result>(a), static_cast<Result>(b)); \
   }
 

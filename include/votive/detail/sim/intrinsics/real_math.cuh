@@ -40,9 +40,15 @@ VOTIVE_END_NAMESPACE
 
 // NOLINTBEGIN(bugprone-*, readability-identifier-naming): CUDA's own names, and types in macros
 
-#define VOTIVE_DETAIL_EXTREMES(Result, A, B)                                             \
-  inline Result min(A a, B b) { return votive::detail::simulator::least<Result>(a, b); } \
-  inline Result max(A a, B b) { return votive::detail::simulator::greatest<Result>(a, b); }
+#define VOTIVE_DETAIL_EXTREMES(Result, A, B)                  \
+  template <int = 0>                                          \
+  Result min(A a, B b) {                                      \
+    return votive::detail::simulator::least<Result>(a, b);    \
+  }                                                           \
+  template <int = 0>                                          \
+  Result max(A a, B b) {                                      \
+    return votive::detail::simulator::greatest<Result>(a, b); \
+  }
 
 VOTIVE_DETAIL_EXTREMES(float, float, float)
 VOTIVE_DETAIL_EXTREMES(double, double, double)

@@ -17,17 +17,22 @@ struct cudaDeviceProp {
   int l2CacheSize, integrated, canMapHostMemory;
   std::size_t totalGlobalMem, totalConstMem;
   std::size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
+  int cooperativeLaunch;
 };
 
 enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock = 1,
   cudaDevAttrMaxSharedMemoryPerBlock = 8,
   cudaDevAttrWarpSize = 10,
+  cudaDevAttrClockRate = 13,
   cudaDevAttrMultiProcessorCount = 16,
+  cudaDevAttrIntegrated = 18,
+  cudaDevAttrComputeMode = 20,
   cudaDevAttrL2CacheSize = 38,
   cudaDevAttrMaxThreadsPerMultiProcessor = 39,
   cudaDevAttrComputeCapabilityMajor = 75,
   cudaDevAttrComputeCapabilityMinor = 76,
+  cudaDevAttrCooperativeLaunch = 95,
   cudaDevAttrMaxSharedMemoryPerBlockOptin = 97
 };
 
@@ -92,6 +97,7 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* to, int device) {
     to->sharedMemPerBlock = minOf(from.sharedBytesPerBlock, 48 << 10);
     to->sharedMemPerBlockOptin = from.sharedBytesPerBlock;
     to->sharedMemPerMultiprocessor = from.sharedBytesPerMultiprocessor;
+    to->cooperativeLaunch = from.computeMajor >= 6;
   };
   return simulator::RuntimeCall(__func__)
       .require(to != nullptr)
@@ -107,10 +113,14 @@ inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, 
       {cudaDevAttrMaxSharedMemoryPerBlock, static_cast<int>(all.sharedMemPerBlock)},
       {cudaDevAttrWarpSize, all.warpSize},
       {cudaDevAttrMultiProcessorCount, all.multiProcessorCount},
+      {cudaDevAttrClockRate, 1'000'000},  // in kHz: a cycle is a nanosecond
+      {cudaDevAttrIntegrated, all.integrated},
+      {cudaDevAttrComputeMode, 0},
       {cudaDevAttrL2CacheSize, all.l2CacheSize},
       {cudaDevAttrMaxThreadsPerMultiProcessor, all.maxThreadsPerMultiProcessor},
       {cudaDevAttrComputeCapabilityMajor, all.major},
       {cudaDevAttrComputeCapabilityMinor, all.minor},
+      {cudaDevAttrCooperativeLaunch, all.cooperativeLaunch},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, static_cast<int>(all.sharedMemPerBlockOptin)}};
   for (const auto& [name, answer] : known) {
     if (name == attribute && value != nullptr) {

@@ -15,11 +15,13 @@
   X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                             \
   X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")             \
   X(cudaErrorDevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable") \
+  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                        \
   X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                         \
   X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                       \
   X(cudaErrorNotReady, 600, "device not ready")                                           \
   X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                            \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")     \
   X(cudaErrorUnknown, 999, "unknown error")
 
 // NOLINTBEGIN(readability-identifier-naming): CUDA's own names

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <votive/sim/cuda_headers/cuda_runtime.h>
