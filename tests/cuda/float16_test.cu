@@ -117,10 +117,10 @@ TEST_F(Float16, ArithmeticHasTheHardwaresBits) {
   const auto halves = resultsOf(7, {1, 32}, checksums<half>);
   if (halves[6] == 0) GTEST_SKIP() << "needs code for sm_80";
   EXPECT_EQ(halves, (std::vector<unsigned>{1498516510, 2782471985, 3859720456, 4105550989,
-                                           1187079066, 3115518455, 32}));
+                                           2357812045, 4286251434, 32}));
   EXPECT_EQ(resultsOf(7, {1, 32}, checksums<nv_bfloat16>),
-            (std::vector<unsigned>{2410142035, 591870067, 3877024738, 2781637844, 4260991315,
-                                   920133141, 32}));
+            (std::vector<unsigned>{2410142035, 591870067, 3877024738, 2781637844, 3792250060,
+                                   451391886, 32}));
 }
 
 }  // namespace

@@ -123,9 +123,9 @@ TEST_F(Reports, MisusedIntrinsics) {
 
 constexpr int kShuffleLine = __LINE__ + 3;
 __global__ void sumSixteen(int* total) {
-  int sum = 1;
+  unsigned sum = 1;
   for (unsigned d = 16; d != 0; d /= 2) sum += __shfl_down_sync(0xffff, sum, d);
-  if (rank() == 0) *total = sum;
+  if (rank() == 0) *total = static_cast<int>(sum);
 }
 
 TEST_F(Reports, AShuffleFromAnAbsentLaneWarnsOnceForItsLine) {

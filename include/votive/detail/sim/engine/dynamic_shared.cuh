@@ -27,19 +27,25 @@ class DynamicShared {
           "a program with VOTIVE_EXTERN_SHARED can have at most 232448 sharedBytes");
     }
   }
+  DynamicShared(const DynamicShared&) = delete;
+  DynamicShared& operator=(const DynamicShared&) = delete;
 
-  /// Fills it with garbage. Call it on the block's operating-system thread.
+  ~DynamicShared() {
+    if constexpr (kAddressSanitizer) __asan_unpoison_memory_region(data_, room_);
+  }
+
+  /// Fills it with garbage. Call it on the block's operating-system thread, which must outlive
+  /// this.
   void spoil(Random& random) {
     const bool isOwn = externShared == nullptr || !own_.empty();
-    [[maybe_unused]] const std::size_t room =
-        isOwn ? own_.size() * sizeof(Line) : kExternSharedBytes;
     data_ = isOwn ? reinterpret_cast<char*>(own_.data()) : externShared();
-    if constexpr (kAddressSanitizer) __asan_unpoison_memory_region(data_, room);
+    room_ = isOwn ? own_.size() * sizeof(Line) : kExternSharedBytes;
+    if constexpr (kAddressSanitizer) __asan_unpoison_memory_region(data_, room_);
     for (std::size_t at = 0; at < bytes_; at += sizeof(std::uint64_t)) {
       const std::uint64_t garbage = random.bits();
       std::memcpy(data_ + at, &garbage, sizeof(garbage));
     }
-    if constexpr (kAddressSanitizer) __asan_poison_memory_region(data_ + bytes_, room - bytes_);
+    if constexpr (kAddressSanitizer) __asan_poison_memory_region(data_ + bytes_, room_ - bytes_);
   }
 
   void* data() const { return data_; }
@@ -52,6 +58,7 @@ class DynamicShared {
   std::size_t bytes_;
   std::vector<Line> own_;
   char* data_ = nullptr;
+  std::size_t room_ = 0;  // at data_
 };
 
 }  // namespace detail::simulator

@@ -18,10 +18,10 @@ T rounded(T x) {
   return kept;
 }
 
-/// fmin and fmax, except that those may return either zero.
+/// fmin and fmax, except that those may return either zero, and NaN for a signalling one.
 template <class T>
 T least(T a, T b) {
-  return a == b && ::signbit(a) != ::signbit(b) ? -T{0} : ::fmin(a, b);
+  return ::isnan(a) || b < a || (b == a && ::signbit(b)) ? b : a;
 }
 
 template <class T>
