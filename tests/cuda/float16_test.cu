@@ -26,7 +26,9 @@ __global__ void usePairs(int* failedLine) {
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
   const One nan(hidden(NAN));
   CLAIM(holds(a + b, 10, -4) && holds(a - b, 2, 0) && holds(a * b, 24, 4) && holds(a / b, 1.5, 1));
-  CLAIM(holds(-a, -6, 2) && holds(__habs2(a), 6, 2) && holds(__hfma2(a, b, a), 30, 2));
+  CLAIM(holds(-a, -6, 2));
+  CLAIM(holds(__habs2(a), 6, 2));
+  CLAIM(holds(__hfma2(a, b, a), 30, 2));
   CLAIM(holds(__hmin2(a, b), 4, -2) && holds(__hmax2(a, Pair(nan, b.x)), 6, 4));
   CLAIM(holds(__hgt2(a, b), 1, 0) && holds(__hle2(a, b), 0, 1) && holds(__heq2(a, b), 0, 1));
   CLAIM(a >= b && !(a > b) && !(a == b) && !(a != b) && __hblt2(b, a + __habs2(a)));

@@ -76,20 +76,18 @@ TEST_F(RacingKernels, LetsWarpsDriftApart) {
   EXPECT_GT(early, 0);
 }
 
-__global__ void addAcrossAShuffle(int* total) {
-  for (int i = 0; i < 5; ++i) __syncwarp();
-  const int before = __shfl_sync(~0U, *total, 0);
-  if (rank() % 32 == 0) *total = before + 1;
+__global__ void addAcrossAShuffle(int* totals, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    __syncthreads();
+    const int before = __shfl_sync(~0U, totals[round], 0);
+    if (rank() % 32 == 0) totals[round] = before + 1;
+  }
 }
 
-TEST_F(RacingKernels, ChangesWarpsBetweenShufflesToo) {
-  int lost = 0;
-  for (std::uint64_t seed = 0; seed < 100; ++seed) {
-    votive::sim::options().seed = seed;
-    lost += 2 - resultOf({1, 64}, addAcrossAShuffle);
-  }
-  EXPECT_GT(lost, 0);
-  EXPECT_LT(lost, 100);
+TEST_F(RacingKernels, ChangesWarpsBetweenShufflesEvenLateInALaunch) {
+  const auto totals = resultsOf(5000, {1, 64}, addAcrossAShuffle, 5000);
+  EXPECT_GT(std::count(totals.begin(), totals.begin() + 500, 1), 100);
+  EXPECT_GT(std::count(totals.end() - 500, totals.end(), 1), 100);
 }
 
 __global__ void keepOwnShared(unsigned* faults) {

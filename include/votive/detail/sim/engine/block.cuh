@@ -79,7 +79,7 @@ class Block {
     gridDim = launch_.kernel.grid;
     blockDim = launch_.kernel.block;
     blockIdx = index_;
-    stepsLeft_ = steps;
+    lastStep_ = steps_ + steps;
     scheduler_.pickLaggard();
     home_.switchTo(pickNext());
     active() = nullptr;
@@ -140,7 +140,7 @@ class Block {
   void preempt() {
     if (inKernel_ == 0) return;
     const Uninterrupted guard(*this);
-    stepsLeft_ = 0;
+    lastStep_ = steps_;
     scheduler_.resume(warp(), running_->bit());
     leave();
   }
@@ -332,9 +332,8 @@ class Block {
 
   template <Thread::State After = Thread::State::runnable>
   VOTIVE_DETAIL_HOT Context& pickNext() {
-    Thread* const next = scheduler_.pick<After>(stepsLeft_ != 0);
+    Thread* const next = scheduler_.pick<After>(steps_ != lastStep_);
     if (next == nullptr) return home_;
-    --stepsLeft_;
     ++launch_.progress.clock;
     __atomic_store_n(&steps_, steps_ + 1, __ATOMIC_RELAXED);
     running_ = next;
@@ -364,8 +363,8 @@ class Block {
   Thread* running_ = nullptr;
   bool started_ = false;
   std::size_t unfinished_ = 0;
-  std::uint64_t stepsLeft_ = 0;
   std::uint64_t steps_ = 0;
+  std::uint64_t lastStep_ = 0;  // of this slice
   volatile std::sig_atomic_t inKernel_ = 0;
 
   Call barrierCall_;

@@ -24,9 +24,9 @@ class Scheduler {
         lockStep_(lockStep),
         random_(random),
         progress_(progress),
-        dice_(random.bits()) {}
+        dice_{random.bits()} {}
 
-  VOTIVE_DETAIL_HOT bool lockStep() const { return lockStep_; }
+  VOTIVE_DETAIL_HOT bool lockStep() const { return __builtin_expect(lockStep_, 0) != 0; }
   VOTIVE_DETAIL_HOT unsigned warps() const { return (threadCount_ + warpSize - 1) / warpSize; }
   VOTIVE_DETAIL_HOT Warp warp(unsigned index) const {
     return Warp::of(threads_, threadCount_, index);
@@ -44,11 +44,15 @@ class Scheduler {
       return;
     }
     Ready& ready = readyIn(warp.index());
+    Dice dice = dice_;  // copies, which can stay in registers
+    std::size_t count = ready.count;
     for (; lanes != 0; lanes &= lanes - 1) {
       Thread& thread = warp.lowest(lanes);
       thread.state = Thread::State::runnable;
-      ready.add(&thread);
+      ready.insert(thread, count++, dice);
     }
+    ready.count = count;
+    dice_ = dice;
   }
 
   /// The running thread has taken a step, and can take another.
@@ -74,20 +78,14 @@ class Scheduler {
     if (!more) return nullptr;
 
     // A warp's stacks fit the cache, and its lanes take the same branches. A block's do not.
-    constexpr bool kStays = After == Thread::State::atWarpIntrinsic;
-    if (drawn_ == nullptr) draw(kStays);
-    if (drawn_ == nullptr) return nullptr;
-    Thread* const picked = warp_->take(drawn_);
-    if (warp_->count == 0 && warp_ != laggard_) ahead_.remove(warp_);
-
-    // That thread will probably wait too, and release no other unless it is its warp's last. Then
-    // the next draw can be made now, in time to fetch that thread's stack.
-    drawn_ = nullptr;
-    if (kStays ? warp_->count != 0 : After != Thread::State::runnable) {
-      draw(kStays);
-      if (drawn_ != nullptr) (*drawn_)->prefetch();
+    if (After != Thread::State::atWarpIntrinsic || warp_->count == 0 || --stay_ == 0) {
+      if (After == Thread::State::atWarpIntrinsic) stay_ = drawStay();
+      warp_ = drawWarp();
+      if (warp_->count == 0) return nullptr;
     }
-    return picked_ = picked;
+    picked_ = warp_->take();
+    if (warp_->count == 0 && warp_ != laggard_) removeFromAhead(warp_);
+    return picked_;
   }
 
   /// Even odds keep warps within a step or two of each other, which hides a missing barrier. So
@@ -95,10 +93,9 @@ class Scheduler {
   VOTIVE_DETAIL_STEP void pickLaggard() {
     const std::size_t index = random_.below(std::size_t{2} * warps());
     laggard_ = ready_ + (index < warps() ? index : kMostWarps);
-    drawn_ = nullptr;
-    ahead_.count = 0;
+    aheadCount_ = 0;
     for (Ready* ready = ready_; ready != ready_ + warps(); ++ready) {
-      if (ready != laggard_ && ready->count != 0) ahead_.add(ready);
+      if (ready != laggard_ && ready->count != 0) ahead_[aheadCount_++] = ready;
     }
   }
 
@@ -112,12 +109,12 @@ class Scheduler {
   }
 
   std::uint64_t nextAlarm() const { return asleep_.empty() ? kNever : asleep_.front()->alarm; }
-  VOTIVE_DETAIL_HOT bool hasReady() const { return ahead_.count != 0 || laggard_->count != 0; }
+  VOTIVE_DETAIL_HOT bool hasReady() const { return aheadCount_ != 0 || laggard_->count != 0; }
   bool stuck() const { return !hasReady() && asleep_.empty(); }
 
   bool readyOnlySpin() const {
     return std::all_of(ready_, ready_ + warps(),
-                       [&](const Ready& ready) { return allSpin(ready.items, ready.count); });
+                       [&](const Ready& ready) { return allSpin(ready.threads, ready.count); });
   }
 
   bool allOnlySpin() const { return readyOnlySpin() && allSpin(asleep_.data(), asleep_.size()); }
@@ -125,63 +122,63 @@ class Scheduler {
   static constexpr std::uint64_t kNever = ~std::uint64_t{0};
 
  private:
-  static constexpr unsigned kMeanStay =
-      256;  // steps in one warp, while they end at warp intrinsics
+  /// Quicker than Random, and good enough for small bounds: Knuth's linear congruence.
+  struct Dice {
+    std::uint64_t state;
 
-  /// A number below `bound`, from the low 16 of some random `bits`.
-  VOTIVE_DETAIL_HOT static std::size_t scaled(std::uint64_t bits, std::size_t bound) {
-    return (bits & 0xffff) * bound >> 16;
-  }
-
-  /// Pointers in no order. A plain array, because an unoptimised build would call a function for
-  /// each access to any other.
-  template <class T>
-  struct Bag {
-    std::size_t count = 0;
-    T* items[warpSize]{};
-
-    VOTIVE_DETAIL_HOT void add(T* item) { items[count++] = item; }
-    VOTIVE_DETAIL_HOT T** anyPlace(std::uint64_t bits) { return items + scaled(bits, count); }
-
-    VOTIVE_DETAIL_HOT T* take(T** place) {
-      T* const item = *place;
-      *place = items[--count];
-      return item;
-    }
-
-    VOTIVE_DETAIL_HOT void remove(T* item) {
-      T** place = items;
-      while (*place != item) ++place;
-      take(place);
+    VOTIVE_DETAIL_HOT std::size_t below(std::size_t bound) {
+      state = (state * 6364136223846793005U) + 1;
+      return (state >> 32) * bound >> 32;
     }
   };
 
-  /// The threads of one warp that can run.
-  using Ready = Bag<Thread>;
+  /// The threads of one warp that can run, shuffled as they come. So the next ones are known in
+  /// time to fetch their stacks.
+  struct Ready {
+    std::size_t count = 0;
+    Thread* threads[warpSize]{};
+
+    /// Puts `thread` anywhere among the first `others`.
+    VOTIVE_DETAIL_HOT void insert(Thread& thread, std::size_t others, Dice& dice) {
+      Thread*& place = threads[dice.below(others + 1)];
+      threads[others] = place;
+      place = &thread;
+    }
+
+    VOTIVE_DETAIL_HOT Thread* take() {
+      const std::size_t left = --count;
+      if (left >= 2) {
+        __builtin_prefetch(threads[left - 2]);
+        __builtin_prefetch(&threads[left - 2]->frame);
+        threads[left - 1]->prefetch();
+      }
+      return threads[left];
+    }
+  };
 
   static bool wakesLater(const Thread* a, const Thread* b) {
     return std::pair(a->alarm, a->rank) > std::pair(b->alarm, b->rank);
   }
 
-  /// Quicker than Random. The lowest bits are poor.
-  VOTIVE_DETAIL_HOT std::uint64_t roll() { return dice_ = (dice_ * 6364136223846793005U) + 1; }
+  /// The steps to spend in one warp, while they end at warp intrinsics. A short launch has few
+  /// chances to show a race and no need of speed, so the stays grow with the launch.
+  VOTIVE_DETAIL_HOT std::size_t drawStay() {
+    return 1 + dice_.below(minOf(progress_.clock / 1024, 512));
+  }
 
   /// Of two warps, each by its number of threads. So every thread has about the same odds.
   VOTIVE_DETAIL_HOT Ready* drawWarp() {
-    if (ahead_.count == 0) return laggard_;
-    const std::uint64_t bits = roll();
-    Ready* const two[] = {*ahead_.anyPlace(bits >> 48), *ahead_.anyPlace(bits >> 32)};
-    return two[scaled(bits >> 16, two[0]->count + two[1]->count) < two[1]->count ? 1 : 0];
+    if (aheadCount_ == 0) return laggard_;
+    const std::size_t one = dice_.below(aheadCount_);
+    const std::size_t other = dice_.below(aheadCount_ - 1);
+    Ready* const two[] = {ahead_[one], ahead_[other == one ? aheadCount_ - 1 : other]};
+    return two[dice_.below(two[0]->count + two[1]->count) < two[1]->count ? 1 : 0];
   }
 
-  /// Sets `drawn_`, if any thread is ready. With `stay`, the warp mostly remains the same.
-  VOTIVE_DETAIL_HOT void draw(bool stay) {
-    const std::uint64_t bits = roll();
-    if (!stay || warp_->count == 0 || (bits >> 32) % kMeanStay == 0) {
-      warp_ = drawWarp();
-      if (warp_->count == 0) return;
-    }
-    drawn_ = warp_->anyPlace(bits >> 48);
+  VOTIVE_DETAIL_HOT void removeFromAhead(const Ready* warp) {
+    Ready** place = ahead_;
+    while (*place != warp) ++place;
+    *place = ahead_[--aheadCount_];
   }
 
   bool allSpin(Thread* const* threads, std::size_t count) const {
@@ -192,14 +189,14 @@ class Scheduler {
   /// For a caller that adds to it.
   VOTIVE_DETAIL_HOT Ready& readyIn(unsigned warp) {
     Ready* const ready = ready_ + warp;
-    if (ready->count == 0 && ready != laggard_) ahead_.add(ready);
-    drawn_ = nullptr;
+    if (ready->count == 0 && ready != laggard_) ahead_[aheadCount_++] = ready;
     return *ready;
   }
 
   VOTIVE_DETAIL_HOT void offer(Thread& thread) {
     if (thread.alarm > progress_.clock) return putToSleep(thread);
-    readyIn(thread.warp()).add(&thread);
+    Ready& ready = readyIn(thread.warp());
+    ready.insert(thread, ready.count++, dice_);
   }
 
   void putToSleep(Thread& thread) {
@@ -216,13 +213,15 @@ class Scheduler {
   bool lockStep_;
   Random& random_;
   const Progress& progress_;
-  std::uint64_t dice_;
+  Dice dice_;
+  std::size_t stay_ = 1;      // steps until another warp is drawn
   Thread* picked_ = nullptr;  // in lock-step, while its step lasts
-  Thread** drawn_ = nullptr;  // the place of the next thread, if that is known
-  Ready* warp_ = ready_;      // of the latest draw
+  Ready* warp_ = ready_;      // of the latest pick
   Ready* laggard_ = ready_ + kMostWarps;
 
-  Bag<Ready> ahead_;             // the other warps that have threads ready
+  // Plain arrays, because an unoptimised build would call a function for each access to any other.
+  std::size_t aheadCount_ = 0;
+  Ready* ahead_[kMostWarps]{};   // the other warps that have threads ready
   Ready ready_[kMostWarps + 1];  // the last stays empty, and lags when no warp does
   LockStepWarp lockStepWarps_[kMostWarps];
   std::vector<Thread*> asleep_;  // a heap

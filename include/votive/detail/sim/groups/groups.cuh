@@ -137,11 +137,9 @@ class coalesced_group : public thread_group {
   T shfl(T value, Rank source, VOTIVE_DETAIL_SITE) const {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= 32,
                   "A group shuffles trivially copyable values of at most 32 bytes.");
-    using namespace votive::detail;
     const int lane = __builtin_ctz(lanes().from(static_cast<unsigned>(source) % size()));
-    auto words = votive::detail::bitCast<Bits<roundUp(sizeof(T), 4)>>(value);
-    for (auto& word : words.units) word = ::__shfl_sync(lanes().mask, word, lane, warpSize, site);
-    return votive::detail::bitCast<T>(words);
+    return votive::detail::simulator::shuffleWhole(site, lanes().mask, value,
+                                                   static_cast<unsigned>(lane));
   }
 
   template <class T, class Distance>

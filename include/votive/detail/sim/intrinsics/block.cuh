@@ -16,9 +16,9 @@ VOTIVE_DETAIL_STEP inline Block::Tally barrier(const char* name, SourceLine site
 }
 
 /// An intrinsic inside a scoped operation takes the line of that.
-VOTIVE_DETAIL_STEP inline Call attribute(Call call, const Thread& thread) {
-  if (thread.caller != nullptr) call.site = *thread.caller;
-  return call;
+VOTIVE_DETAIL_STEP inline Call attribute(const Call& call, const Thread& thread) {
+  const SourceLine& site = thread.caller != nullptr ? *thread.caller : call.site;
+  return {call.name, {site.file, site.line}, call.instantiation};
 }
 
 /// Simulated memory is sequentially consistent, so but for Races a fence is a scheduling point.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <votive/detail/sim/engine/absent_lanes.cuh>
 #include <votive/detail/sim/engine/block.cuh>
@@ -93,6 +94,39 @@ VOTIVE_DETAIL_STEP T shuffle(const char* name, SourceLine site, unsigned mask, T
   const Thread& self = block->meet(
       {name, site}, {mask, source, detail::bitCast<std::uint64_t>(value), answerShuffle});
   return bitCast<T>((self.met >> source & 1U) != 0 ? self.answer : readAbsentLane());
+}
+
+/// What a lane brings to a shuffle of any size, and where it wants its source's.
+struct Parcel {
+  const void* own;
+  void* wanted;
+  std::size_t bytes;
+};
+
+VOTIVE_DETAIL_STEP inline void answerParcels(Warp warp, unsigned lanes) {
+  for (unsigned left = lanes; left != 0; left &= left - 1) {
+    const WarpRequest& request = warp.lowest(left).request;
+    if ((lanes >> request.source & 1U) == 0) continue;
+    const Parcel& to = *bitCast<const Parcel*>(request.value);
+    const Parcel& from = *bitCast<const Parcel*>(warp.first[request.source].request.value);
+    std::memcpy(to.wanted, from.own, minOf(to.bytes, from.bytes));
+  }
+}
+
+/// The `value` of lane `source`, in one step however many words a GPU would shuffle.
+template <class T>
+T shuffleWhole(SourceLine site, unsigned mask, const T& value, unsigned source) {
+  const auto own = detail::bitCast<BitsOf<T>>(value);
+  BitsOf<T> wanted;
+  {
+    const Block::Uninterrupted block;
+    const Parcel parcel{&own, &wanted, sizeof(T)};
+    const Thread& self = block->meet(
+        {"a shuffle", site}, {mask, source, bitCast<std::uint64_t>(&parcel), answerParcels});
+    if ((self.met >> source & 1U) == 0)
+      std::memset(&wanted, static_cast<int>(readAbsentLane()), sizeof(T));
+  }
+  return detail::bitCast<T>(wanted);
 }
 
 template <class Op, class T>
