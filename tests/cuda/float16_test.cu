@@ -20,8 +20,8 @@ __device__ bool holds(Pair pair, float low, float high) {
 
 template <class One, class Pair>
 __global__ void usePairs(int* failedLine) {
-  const Pair a(One(hidden(6.0F)), One(-2.0F));
-  const Pair b(One(hidden(4.0F)), One(-2.0F));
+  const Pair a(One(hidden(6.0F)), One(hidden(-2.0F)));
+  const Pair b(One(hidden(4.0F)), One(hidden(-2.0F)));
   CLAIM(holds(__lowhigh2highlow(a), -2, 6));
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
   const One nan(hidden(NAN));

@@ -149,7 +149,7 @@ class Scheduler {
       const std::size_t left = --count;
       if (left >= 2) {
         __builtin_prefetch(threads[left - 2]);
-        __builtin_prefetch(&threads[left - 2]->frame);
+        __builtin_prefetch(&threads[left - 2]->call);
         threads[left - 1]->prefetch();
       }
       return threads[left];

@@ -6,7 +6,7 @@
 #include <votive/detail/sim/engine/grid_barrier.cuh>
 #include <votive/detail/sim/intrinsics/warp.cuh>
 
-// NOLINTBEGIN(readability-identifier-naming): CUDA's own names
+// NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-*): CUDA's own names and types
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
@@ -239,4 +239,4 @@ auto group_size(const Group& group) {
 
 }  // namespace cooperative_groups
 
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming, bugprone-derived-method-*)

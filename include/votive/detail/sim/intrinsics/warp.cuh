@@ -54,7 +54,7 @@ void answerReduction(Warp warp, unsigned lanes) {
   for (unsigned left = lanes & (lanes - 1); left != 0; left &= left - 1) {
     total = Op{}(total, detail::bitCast<T>(warp.lowest(left).request.value));
   }
-  answerAll(warp, lanes, detail::bitCast<std::uint64_t>(total));
+  simulator::answerAll(warp, lanes, detail::bitCast<std::uint64_t>(total));
 }
 
 VOTIVE_DETAIL_STEP inline unsigned ballot(const char* name, SourceLine site, unsigned mask,
@@ -120,11 +120,11 @@ T shuffleWhole(SourceLine site, unsigned mask, const T& value, unsigned source) 
   BitsOf<T> wanted;
   {
     const Block::Uninterrupted block;
-    const Parcel parcel{&own, &wanted, sizeof(T)};
+    const Parcel parcel{own.units, wanted.units, sizeof(T)};
     const Thread& self = block->meet(
         {"a shuffle", site}, {mask, source, bitCast<std::uint64_t>(&parcel), answerParcels});
     if ((self.met >> source & 1U) == 0)
-      std::memset(&wanted, static_cast<int>(readAbsentLane()), sizeof(T));
+      std::memset(wanted.units, static_cast<int>(readAbsentLane()), sizeof(T));
   }
   return detail::bitCast<T>(wanted);
 }
