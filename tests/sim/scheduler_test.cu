@@ -76,6 +76,20 @@ TEST_F(RacingKernels, LetsWarpsDriftApart) {
   EXPECT_GT(early, 0);
 }
 
+__global__ void addAcrossAShuffle(int* totals, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    __syncthreads();
+    const int before = __shfl_sync(~0U, totals[round], 0);
+    if (rank() % 32 == 0) totals[round] = before + 1;
+  }
+}
+
+TEST_F(RacingKernels, ChangesWarpsBetweenShufflesEvenLateInALaunch) {
+  const auto totals = resultsOf(5000, {1, 64}, addAcrossAShuffle, 5000);
+  EXPECT_GT(std::count(totals.begin(), totals.begin() + 500, 1), 100);
+  EXPECT_GT(std::count(totals.end() - 500, totals.end(), 1), 100);
+}
+
 __global__ void keepOwnShared(unsigned* faults) {
   __shared__ unsigned owner;
   if (rank() == 0) owner = blockIdx.x;

@@ -14,7 +14,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail::simulator {
 
-/// Draws from the threads that are ready. Of a lock-step warp, only one lane is at a time.
+/// Draws a warp, and then a lane, from those that are ready. Of a lock-step warp, only one lane is
+/// at a time.
 class Scheduler {
  public:
   Scheduler(std::vector<Thread>& threads, bool lockStep, Random& random, const Progress& progress)
@@ -22,9 +23,10 @@ class Scheduler {
         threadCount_(static_cast<unsigned>(threads.size())),
         lockStep_(lockStep),
         random_(random),
-        progress_(progress) {}
+        progress_(progress),
+        dice_{random.bits()} {}
 
-  VOTIVE_DETAIL_HOT bool lockStep() const { return lockStep_; }
+  VOTIVE_DETAIL_HOT bool lockStep() const { return __builtin_expect(lockStep_, 0) != 0; }
   VOTIVE_DETAIL_HOT unsigned warps() const { return (threadCount_ + warpSize - 1) / warpSize; }
   VOTIVE_DETAIL_HOT Warp warp(unsigned index) const {
     return Warp::of(threads_, threadCount_, index);
@@ -34,11 +36,23 @@ class Scheduler {
   VOTIVE_DETAIL_STEP void resume(Warp warp, unsigned lanes) {
     if (lanes == 0) return;
     if (lockStep()) {
+      for (unsigned left = lanes; left != 0; left &= left - 1) {
+        warp.lowest(left).state = Thread::State::runnable;
+      }
       lockStepWarps_[warp.index()].join(lanes);
       if (picked_ == nullptr || picked_->warp() != warp.index()) offerLane(warp);
-    } else {
-      for (; lanes != 0; lanes &= lanes - 1) offer(warp.lowest(lanes));
+      return;
     }
+    Ready& ready = readyIn(warp.index());
+    Dice dice = dice_;  // copies, which can stay in registers
+    std::size_t count = ready.count;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      Thread& thread = warp.lowest(lanes);
+      thread.state = Thread::State::runnable;
+      ready.insert(thread, count++, dice);
+    }
+    ready.count = count;
+    dice_ = dice;
   }
 
   /// The running thread has taken a step, and can take another.
@@ -56,27 +70,34 @@ class Scheduler {
     return lockStep() ? lockStepWarps_[thread.warp()].active() : ~0U;
   }
 
-  /// Ends the running thread's step, and picks the next if `more` and there is one.
+  /// Ends the running thread's step, which leaves it in the state `After`. Picks the next thread if
+  /// `more` and there is one.
+  template <Thread::State After>
   VOTIVE_DETAIL_HOT Thread* pick(bool more) {
-    if (lockStep() && picked_ != nullptr) offerLane(warp(picked_->warp()));
-    picked_ = nullptr;
-    if (!more || !hasReady()) return nullptr;
+    if (lockStep() && picked_ != nullptr) offerLane(warp(std::exchange(picked_, nullptr)->warp()));
+    if (!more) return nullptr;
 
-    std::size_t pick = random_.below(readyCount_);
-    if (lags(pick) && readyInWarp_[laggard_] != readyCount_) {
-      for (int redraw = 0; redraw < kRedraws && lags(pick); ++redraw) {
-        pick = random_.below(readyCount_);
-      }
+    // A warp's stacks fit the cache, and its lanes take the same branches. A block's do not.
+    if (After != Thread::State::atWarpIntrinsic || warp_->count == 0 || --stay_ == 0) {
+      if (After == Thread::State::atWarpIntrinsic) stay_ = drawStay();
+      warp_ = drawWarp();
+      if (warp_->count == 0) return nullptr;
     }
-    picked_ = &threads_[ready_[pick]];
-    ready_[pick] = ready_[--readyCount_];
-    --readyInWarp_[picked_->warp()];
+    picked_ = warp_->take();
+    if (warp_->count == 0 && warp_ != laggard_) removeFromAhead(warp_);
     return picked_;
   }
 
   /// Even odds keep warps within a step or two of each other, which hides a missing barrier. So
-  /// half of the time one warp is held back.
-  void pickLaggard() { laggard_ = random_.below(std::size_t{2} * warps()); }
+  /// half of the time one warp runs only while no other can.
+  VOTIVE_DETAIL_STEP void pickLaggard() {
+    const std::size_t index = random_.below(std::size_t{2} * warps());
+    laggard_ = ready_ + (index < warps() ? index : kMostWarps);
+    aheadCount_ = 0;
+    for (Ready* ready = ready_; ready != ready_ + warps(); ++ready) {
+      if (ready != laggard_ && ready->count != 0) ahead_[aheadCount_++] = ready;
+    }
+  }
 
   void wakeSleepers() {
     while (nextAlarm() <= progress_.clock) {
@@ -88,37 +109,94 @@ class Scheduler {
   }
 
   std::uint64_t nextAlarm() const { return asleep_.empty() ? kNever : asleep_.front()->alarm; }
-  VOTIVE_DETAIL_HOT bool hasReady() const { return readyCount_ != 0; }
+  VOTIVE_DETAIL_HOT bool hasReady() const { return aheadCount_ != 0 || laggard_->count != 0; }
   bool stuck() const { return !hasReady() && asleep_.empty(); }
 
   bool readyOnlySpin() const {
-    return std::all_of(ready_, ready_ + readyCount_,
-                       [&](unsigned rank) { return spins(threads_[rank]); });
+    return std::all_of(ready_, ready_ + warps(),
+                       [&](const Ready& ready) { return allSpin(ready.threads, ready.count); });
   }
 
-  bool allOnlySpin() const {
-    return readyOnlySpin() && std::all_of(asleep_.begin(), asleep_.end(),
-                                          [&](const Thread* thread) { return spins(*thread); });
-  }
+  bool allOnlySpin() const { return readyOnlySpin() && allSpin(asleep_.data(), asleep_.size()); }
 
   static constexpr std::uint64_t kNever = ~std::uint64_t{0};
 
  private:
-  static constexpr int kRedraws = 32;  // before a thread of the lagging warp runs after all
+  /// Quicker than Random, and good enough for small bounds: Knuth's linear congruence.
+  struct Dice {
+    std::uint64_t state;
+
+    VOTIVE_DETAIL_HOT std::size_t below(std::size_t bound) {
+      state = (state * 6364136223846793005U) + 1;
+      return (state >> 32) * bound >> 32;
+    }
+  };
+
+  /// The threads of one warp that can run, shuffled as they come. So the next ones are known in
+  /// time to fetch their stacks.
+  struct Ready {
+    std::size_t count = 0;
+    Thread* threads[warpSize]{};
+
+    /// Puts `thread` anywhere among the first `others`.
+    VOTIVE_DETAIL_HOT void insert(Thread& thread, std::size_t others, Dice& dice) {
+      Thread*& place = threads[dice.below(others + 1)];
+      threads[others] = place;
+      place = &thread;
+    }
+
+    VOTIVE_DETAIL_HOT Thread* take() {
+      const std::size_t left = --count;
+      if (left >= 2) {
+        __builtin_prefetch(threads[left - 2]);
+        __builtin_prefetch(&threads[left - 2]->call);
+        threads[left - 1]->prefetch();
+      }
+      return threads[left];
+    }
+  };
 
   static bool wakesLater(const Thread* a, const Thread* b) {
     return std::pair(a->alarm, a->rank) > std::pair(b->alarm, b->rank);
   }
 
-  bool spins(const Thread& thread) const { return thread.spinEpoch == progress_.epoch; }
-  VOTIVE_DETAIL_HOT bool lags(std::size_t place) const {
-    return ready_[place] / warpSize == laggard_;
+  /// The steps to spend in one warp, while they end at warp intrinsics. A short launch has few
+  /// chances to show a race and no need of speed, so the stays grow with the launch.
+  VOTIVE_DETAIL_HOT std::size_t drawStay() {
+    return 1 + dice_.below(minOf(progress_.clock / 1024, 512));
+  }
+
+  /// Of two warps, each by its number of threads. So every thread has about the same odds.
+  VOTIVE_DETAIL_HOT Ready* drawWarp() {
+    if (aheadCount_ == 0) return laggard_;
+    const std::size_t one = dice_.below(aheadCount_);
+    const std::size_t other = dice_.below(aheadCount_ - 1);
+    Ready* const two[] = {ahead_[one], ahead_[other == one ? aheadCount_ - 1 : other]};
+    return two[dice_.below(two[0]->count + two[1]->count) < two[1]->count ? 1 : 0];
+  }
+
+  VOTIVE_DETAIL_HOT void removeFromAhead(const Ready* warp) {
+    Ready** place = ahead_;
+    while (*place != warp) ++place;
+    *place = ahead_[--aheadCount_];
+  }
+
+  bool allSpin(Thread* const* threads, std::size_t count) const {
+    return std::all_of(threads, threads + count,
+                       [&](const Thread* thread) { return thread->spinEpoch == progress_.epoch; });
+  }
+
+  /// For a caller that adds to it.
+  VOTIVE_DETAIL_HOT Ready& readyIn(unsigned warp) {
+    Ready* const ready = ready_ + warp;
+    if (ready->count == 0 && ready != laggard_) ahead_[aheadCount_++] = ready;
+    return *ready;
   }
 
   VOTIVE_DETAIL_HOT void offer(Thread& thread) {
     if (thread.alarm > progress_.clock) return putToSleep(thread);
-    ready_[readyCount_++] = thread.rank;
-    ++readyInWarp_[thread.warp()];
+    Ready& ready = readyIn(thread.warp());
+    ready.insert(thread, ready.count++, dice_);
   }
 
   void putToSleep(Thread& thread) {
@@ -135,15 +213,18 @@ class Scheduler {
   bool lockStep_;
   Random& random_;
   const Progress& progress_;
+  Dice dice_;
+  std::size_t stay_ = 1;      // steps until another warp is drawn
+  Thread* picked_ = nullptr;  // in lock-step, while its step lasts
+  Ready* warp_ = ready_;      // of the latest pick
+  Ready* laggard_ = ready_ + kMostWarps;
 
   // Plain arrays, because an unoptimised build would call a function for each access to any other.
-  unsigned ready_[kMostThreads]{};  // ranks
-  unsigned readyCount_ = 0;
-  unsigned readyInWarp_[kMostWarps]{};
+  std::size_t aheadCount_ = 0;
+  Ready* ahead_[kMostWarps]{};   // the other warps that have threads ready
+  Ready ready_[kMostWarps + 1];  // the last stays empty, and lags when no warp does
   LockStepWarp lockStepWarps_[kMostWarps];
   std::vector<Thread*> asleep_;  // a heap
-  Thread* picked_ = nullptr;
-  std::size_t laggard_ = 0;
 };
 
 }  // namespace detail::simulator
