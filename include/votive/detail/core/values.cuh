@@ -53,8 +53,12 @@ VOTIVE_DEVICE T moveByWords(const T& value, Move move) {
 /// The `value` of lane `source`. All `members` call.
 template <class T>
 VOTIVE_DEVICE T shuffle(const T& value, unsigned source, LaneMask members = kAllLanes) {
+#if defined(VOTIVE_SIMULATOR)
+  return simulator::shuffleWhole({}, members, value, source % kWarpLanes);
+#else
   return detail::moveByWords(value,
                              [=](unsigned word) { return shuffleWord(word, source, members); });
+#endif
 }
 
 }  // namespace detail
