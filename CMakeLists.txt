@@ -3,8 +3,19 @@ cmake_minimum_required(VERSION 3.25)
 file(STRINGS include/votive/config/version.cuh votive_version REGEX "^#define VOTIVE_VERSION_")
 list(TRANSFORM votive_version REPLACE "[^0-9]" "")
 list(JOIN votive_version "." votive_version)
-project(votive VERSION ${votive_version} LANGUAGES CXX
+project(votive VERSION ${votive_version} LANGUAGES NONE
         DESCRIPTION "Makes any operation on any type atomic on a GPU")
+
+option(VOTIVE_PACKAGE_ONLY "Only install the headers and the CMake package, which needs no compiler" OFF)
+if(VOTIVE_PACKAGE_ONLY)
+  foreach(part USE_CUDA BUILD_EXAMPLES BUILD_TESTS BUILD_BENCHMARKS)
+    set(VOTIVE_${part} OFF)
+  endforeach()
+  set(CMAKE_INSTALL_LIBDIR lib) # unused, but GNUInstallDirs would ask a compiler for it
+else()
+  enable_language(CXX)
+  find_package(Threads REQUIRED)
+endif()
 
 option(VOTIVE_USE_CUDA "Look for a CUDA toolkit, and build our own programs with it" ON)
 string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux votive_on_linux)
@@ -18,7 +29,6 @@ option(VOTIVE_MERGE_TESTS "Compile each of the simulator's test programs as one 
 option(VOTIVE_QUICK_WITHOUT_GPU "With no GPU, leave out CUDA and the tests that mostly compile" OFF)
 set(VOTIVE_SANITIZE "" CACHE STRING "-fsanitize= for our simulator programs: address,undefined or thread")
 
-find_package(Threads REQUIRED)
 if(VOTIVE_USE_CUDA)
   find_package(CUDAToolkit QUIET)
 endif()

@@ -19,7 +19,7 @@ block()
   set(config ${PROJECT_BINARY_DIR}/package/votive-config)
   configure_file(cmake/votive-config.cmake.in ${config}.cmake @ONLY)
   write_basic_package_version_file(${config}-version.cmake
-                                   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+                                   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
   install(FILES ${config}.cmake ${config}-version.cmake DESTINATION ${package})
 
   # A build has one CPack configuration, and it belongs to the top project.

@@ -46,9 +46,8 @@ if(WAY STREQUAL "find_package")
   expect_relocatable("moved here")
 
   set(prefix "CMAKE_PREFIX_PATH=${scratch}/moved here")
-  build_project(${all_languages} ${prefix} REQUEST=${release})
+  build_project(${all_languages} ${prefix} REQUEST=0.1) # the first release
   if(BACKEND STREQUAL "sim")
-    expect_refusal(0.0 "compatible with requested version \"0.0\".*version: ${VERSION}" ${prefix})
     expect_refusal(99 "compatible with requested version \"99\".*version: ${VERSION}" ${prefix})
     expect_refusal(COMPONENTS,gpu "no component gpu: there are cuda and sim" ${prefix})
     expect_refusal(COMPONENTS,cuda "needs a CUDA toolkit" ${prefix}

@@ -1,7 +1,7 @@
 #pragma once
 
 #define VOTIVE_VERSION_MAJOR 0
-#define VOTIVE_VERSION_MINOR 1
+#define VOTIVE_VERSION_MINOR 2
 #define VOTIVE_VERSION_PATCH 0
 
 /// One number to compare against: 1.2.3 is 10203.
