@@ -114,6 +114,15 @@ TEST_F(GroupBy, SortsSignedKeys) {
   EXPECT_EQ(toHost(wide.totals), (std::vector<int>{1, 2, 0}));
 }
 
+TEST_F(GroupBy, TellsAnIdentityInBracesFromOptions) {
+  const DeviceArray<Triple> keys(2);
+  const DeviceArray<Tally> tallies{{1, 2, 3}, {4, 5, 6}};
+  EXPECT_TRUE(areGroups(votive::groupBy(keys, tallies, MergeTallies{}, {}), {{{}, {5, 5, 9}}}));
+  const DeviceArray<Id> ids{7, 7};
+  EXPECT_TRUE(areGroups(votive::groupBy(ids, ids, votive::Sum{}, {}), {{7, 14}}));
+  EXPECT_TRUE(areGroups(votive::groupBy(ids, ids, votive::Sum{}, 0), {{7, 14}}));
+}
+
 TEST_F(GroupBy, GivesNoGroupsForNoItems) {
   const auto groups = votive::groupBy(DeviceArray<Id>(), DeviceArray<Id>(), votive::Sum{});
   EXPECT_TRUE(groups.keys.empty() && groups.totals.empty() && groups.sorted().keys.empty());

@@ -56,7 +56,7 @@ inline void makeKey(unsigned n, unsigned /*random*/, Triple& key) {
   key = {n % 3, n / 3 % 5, n / 15};
 }
 inline void makeKey(unsigned n, unsigned random, Padded& key) {
-  key = {static_cast<char>(random), n};
+  key = {static_cast<char>(random % 100 + 1), n};
 }
 
 /// With `seed` go uniform keys, skewed ones and sorted ones in turn.
@@ -114,7 +114,10 @@ template <class Key, class T>
 /// A poor hash: eight keys share each value.
 template <>
 struct votive::KeyTraits<grouping::Padded> {
-  __device__ static long long hash(const grouping::Padded& key) { return key.id / 8; }
+  __device__ static long long hash(const grouping::Padded& key) {
+    if (key.noise == 0) __trap();  // no item has this key
+    return key.id / 8;
+  }
   __device__ static bool equal(const grouping::Padded& a, const grouping::Padded& b) {
     return a.id == b.id;
   }

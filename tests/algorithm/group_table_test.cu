@@ -178,7 +178,9 @@ TEST_F(GroupTables, SurviveRunningOutOfMemory) {
 #if defined(VOTIVE_SIMULATOR)
   votive::sim::failAllocation(1);
 #endif
-  EXPECT_TRUE(contains(errorOf([&] { table.grow(2'000'000'000); }), "out of memory"));
+  const std::string error = errorOf([&] { table.grow(2'000'000'000); });
+  EXPECT_TRUE(contains(error, "votive::GroupTable: cannot make room for 2000000000 groups"));
+  EXPECT_TRUE(contains(error, "out of memory"));
   EXPECT_EQ(table.capacity(), 1U);
   EXPECT_EQ(toHost(table.groups().totals).at(0).exact, 3);
 }

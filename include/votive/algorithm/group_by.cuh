@@ -22,42 +22,57 @@ struct GroupOptions {
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// Returns each distinct key with the merge of its values, as Groups: a hash aggregation, or
-/// reduce-by-key without a sort. `op` is associative, commutative and pure, and `op(x, identity)`
-/// is `x`.
+/// reduce-by-key without a sort. `op` is Sum, Min, Max, ArgMin, ArgMax, ExactSum, FixedSum or
+/// Fields of those.
 ///
-///     const auto [ids, means] = votive::groupBy(keys, values, Merge{}, Mean{0, 0});
+///     const auto [customers, spent] = votive::groupBy(ids, amounts, votive::Sum{});
 ///
 /// `keys` and `values` are Spans of device memory, anything else with data() and size(), or
 /// `generated`. A key is any trivially copyable type of up to 32 bytes, and see KeyTraits. The
 /// results have the types of the inputs, unless you name wider ones: `groupBy<int, double>`.
 ///
 /// Waits for `options.stream`, on which the results are allocated and later released. Throws Error
-/// for arrays that do not match or that kernels cannot reach, and if there is too little memory.
-template <class Key = void, class Total = void, class Keys, class Values, class Op>
-auto groupBy(Keys&& keys, Values&& values, Op op, const detail::ItemOf<Total, Values>& identity,
-             GroupOptions options = {}) {
+/// for arrays that do not match or that kernels cannot reach, if there is too little memory, and if
+/// a FixedSum is out of range.
+template <class Key = void, class Total = void, class Keys, class Values, class Op,
+          class = std::enable_if_t<detail::kIsKnown<Op>>>
+auto groupBy(Keys&& keys, Values&& values, Op op, GroupOptions options = {}) {
   using T = detail::ItemOf<Total, Values>;
-  detail::checkTypes<T, Op>();
-  cudaStream_t stream = detail::streamOfThisFile(options.stream);
-  return detail::groupItems(
-      detail::checkedGroupItems<detail::ItemOf<Key, Keys>, T>(keys, values, stream), op, identity,
-      options.expectedGroups, {detail::l2CacheBytes(detail::kGroupBy)}, stream);
+  return detail::checkAndGroup<detail::ItemOf<Key, Keys>>(
+      keys, values, op, votive::identityOf<T>(op), options.expectedGroups, options.stream);
 }
 
-/// The same for Sum, Min, Max, ArgMin, ArgMax, ExactSum, FixedSum or Fields of those, which know
-/// their identity. Throws Error if a FixedSum is out of range.
+/// The same for a functor of your own, which is associative, commutative and pure, and where
+/// `op(x, identity)` is `x`.
 ///
-///     const auto [customers, spent] = votive::groupBy(ids, amounts, votive::Sum{});
-template <class Key = void, class Total = void, class Keys, class Values, class Op>
-auto groupBy(Keys&& keys, Values&& values, Op op, GroupOptions options = {}) {
-  static_assert(detail::kIsKnown<Op>, "With a functor of your own, pass its identity after it.");
-  using T = detail::ItemOf<Total, Values>;
-  if constexpr (detail::kIsKnown<Op>) {
-    return votive::groupBy<Key, T>(keys, values, op, votive::identityOf<T>(op), options);
-  } else {
-    return Groups<detail::ItemOf<Key, Keys>, T>{};
-  }
+///     const auto [ids, means] = votive::groupBy(keys, values, Merge{}, Mean{0, 0});
+template <class Key = void, class Total = void, class Keys, class Values, class Op,
+          class = std::enable_if_t<!detail::kIsKnown<Op>>>
+auto groupBy(Keys&& keys, Values&& values, Op op, const detail::ItemOf<Total, Values>& identity,
+             GroupOptions options = {}) {
+  return detail::checkAndGroup<detail::ItemOf<Key, Keys>>(keys, values, op, identity,
+                                                          options.expectedGroups, options.stream);
 }
+
+/// @cond
+// Generic code passes an identity with any operation. Braces in its place mean the options.
+template <class Key = void, class Total = void, class Keys, class Values, class Op, class Identity,
+          class = std::enable_if_t<detail::kIsKnown<Op> &&
+                                   std::is_convertible_v<Identity, detail::ItemOf<Total, Values>>>>
+auto groupBy(Keys&& keys, Values&& values, Op op, const Identity& /*identity*/,
+             GroupOptions options = {}) {
+  return votive::groupBy<Key, Total>(keys, values, op, options);
+}
+
+template <class Key = void, class Total = void, class Keys, class Values, class Op,
+          class = std::enable_if_t<!detail::kIsKnown<Op>>>
+Groups<detail::ItemOf<Key, Keys>, detail::ItemOf<Total, Values>> groupBy(Keys&& /*keys*/,
+                                                                         Values&& /*values*/,
+                                                                         Op /*op*/) {
+  static_assert(detail::kIsKnown<Op>, "With a functor of your own, pass its identity after it.");
+  return {};
+}
+/// @endcond
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 

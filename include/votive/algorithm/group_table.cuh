@@ -23,6 +23,8 @@ VOTIVE_BEGIN_NAMESPACE
 /// must not overlap the work of its other calls.
 template <class Key, class T, class Op>
 class GroupTable {
+  static_assert(detail::checkKey<Key>());
+
  public:
   using key_type = Key;
   using value_type = T;
@@ -79,8 +81,8 @@ class GroupTable {
     const detail::TakenSlots<Key, T, Op> taken(kCall, table(), streamOr(stream));
     if (taken.refused() != 0) {
       detail::throwError(kCall, {"it was full, and refused ", std::size_t{taken.refused()},
-                                 " adds. Make it larger, or call acceptRefusals() to go on "
-                                 "without them"});
+                                 " adds. Call acceptRefusals() once you have grown it and added "
+                                 "them again, or to go on without them"});
     }
     return taken.gather();
   }
@@ -107,7 +109,7 @@ class GroupTable {
     DeviceArray<Unit> memory = emptyMemory(mostGroups);
     if (on != stream_.get()) detail::waitForStream(kCall, stream_.get());
     votive::launch(detail::threadsOver(smaller.keys().count(), on), detail::rehash<Key, T, Op>,
-                   smaller, Table::over(memory.data(), mostGroups, op_, identity_));
+                   smaller, memory.data(), mostGroups);
     detail::waitForStream(kCall, on);
     memory_.swap(memory);
     capacity_ = mostGroups;
@@ -133,8 +135,12 @@ class GroupTable {
       detail::throwError(kCall,
                          {"it takes at most ", detail::kMostGroups, " groups, not ", mostGroups});
     }
-    DeviceArray<Unit> memory(detail::ceilDiv(Table::bytesFor(mostGroups), sizeof(Unit)), noInit,
-                             stream_);
+    DeviceArray<Unit> memory;
+    try {
+      memory.newArray(detail::ceilDiv(Table::bytesFor(mostGroups), sizeof(Unit)), noInit, stream_);
+    } catch (const Error& error) {
+      detail::throwError(kCall, {"cannot make room for ", mostGroups, " groups: ", error.what()});
+    }
     detail::makeEmptyTable<Key>(kCall, memory.data(), mostGroups, op_, identity_, stream_.get());
     return memory;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <votive/detail/dispatch/operands.cuh>
 #include <votive/detail/group_by/sort.cuh>
 #include <votive/memory/smart_array.cuh>
 
@@ -24,6 +25,7 @@ struct Groups {
       detail::throwError(kCall, {"there are ", keys.size(), " keys and ", totals.size(),
                                  " totals; they must be equally many, and at most 2^31"});
     }
+    detail::refuseCapture(kCall, stream.get());
     Groups copy{DeviceArray<Key>(keys.size(), noInit, stream),
                 DeviceArray<T>(keys.size(), noInit, stream)};
     if constexpr (detail::kIsIntegerKey<Key>) {

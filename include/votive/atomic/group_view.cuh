@@ -16,7 +16,7 @@ VOTIVE_BEGIN_NAMESPACE
 /// A program with no host C++, as under NVRTC, makes one in its kernels over memory of its own.
 template <class Key, class T, class Op>
 class GroupView {
-  static_assert(detail::checkElement<T, Op>());
+  static_assert(detail::checkKey<Key>() && detail::checkElement<T, Op>());
 
   using Table = detail::HashTable<Key, T, Op>;
 

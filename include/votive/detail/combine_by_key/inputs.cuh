@@ -91,10 +91,10 @@ VOTIVE_DEVICE T widenedTo(const Value& value) {
     return detail::convertNumber<T>(value);
   } else {
     constexpr bool kByParts = partCount<T>() != 0 && partCount<T>() == partCount<Value>();
-    static_assert(
-        kByParts,
-        "The values have the type of the table's elements, or a narrower one that converts "
-        "without rounding or a change of sign, as __half does to float.");
+    static_assert(kByParts,
+                  "Values have the type of the totals, and groupBy's keys that of its groups; "
+                  "or a narrower one that converts without rounding or a change of sign, as __half "
+                  "does to float.");
     auto wide = zeroBytes<T>();
     detail::forEachIndex<kByParts ? partCount<T>() : 0>([&](auto part) {
       constexpr std::size_t kPart = decltype(part)::value;

@@ -41,6 +41,12 @@ inline void checkUsable(const char* call, const Operand& operand, cudaStream_t s
   }
 }
 
+/// For a call that waits for its stream.
+inline void refuseCapture(const char* call, cudaStream_t stream) {
+  if (isCapturing(call, stream))
+    throwError(call, {"it waits for its stream, so a graph cannot capture it"});
+}
+
 inline void checkApart(const char* call, const Operand& written, const Operand& other) {
   const auto a = reinterpret_cast<std::uintptr_t>(written.start);
   const auto b = reinterpret_cast<std::uintptr_t>(other.start);

@@ -42,13 +42,14 @@ __global__ void __launch_bounds__(kGroupThreads, 1)
 
   bool failed = false;
   for (unsigned tile = 0; tile < count && !anyLane(failed); tile += kTile) {
-    const Items own = items.part(minOf(tile + threadIdx.x, count), count);
+    // Each thread's first key is a real one, since the user's hash sees it.
+    const Items own = items.part(minOf(tile + threadIdx.x, count - 1), count);
     const auto has = [&](unsigned i) { return tile + (i * kGroupThreads) + threadIdx.x < count; };
     Bits<sizeof(Key)> keys[kInFlight] = {};
     Bits<sizeof(T)> values[kInFlight] = {};
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i) {
-      if (!has(i)) continue;
+      if (i != 0 && !has(i)) continue;
       keys[i] = detail::bitCast<Bits<sizeof(Key)>>(own.keyAt(i * kGroupThreads));
       values[i] = detail::bitCast<Bits<sizeof(T)>>(own.valueAt(i * kGroupThreads));
     }
@@ -67,8 +68,8 @@ __global__ void __launch_bounds__(kGroupThreads, 1)
     unsigned uncached = 0;
     VOTIVE_UNROLL(kInFlight)
     for (unsigned i = 0; i < kInFlight; ++i) {
-      const HashedKey<Key> key = table.hashed(detail::bitCast<Key>(keys[i]));
       if (has(i)) {
+        const HashedKey<Key> key = table.hashed(detail::bitCast<Key>(keys[i]));
         const Found found =
             inRuns ? Found::emptySlot
                    : cache.addIfCached(key, detail::bitCast<T>(values[i]), i == 0 && repeats);

@@ -3,6 +3,7 @@
 
 #include <votive/algorithm/groups.cuh>
 #include <votive/detail/combine_by_key/counters.cuh>
+#include <votive/detail/dispatch/operands.cuh>
 #include <votive/detail/hash/hash_table.cuh>
 #include <votive/detail/scatter_table/totals.cuh>
 
@@ -14,14 +15,6 @@ struct Census {
   unsigned groups;
   unsigned outOfRange;  ///< whether a FixedSum is
 };
-
-/// For a call that returns what only the device knows.
-inline void refuseCapture(const char* call, cudaStream_t stream) {
-  if (isCapturing(call, stream)) {
-    throwError(call, {"it waits for the number of groups, so a graph cannot capture it. A graph "
-                      "can hold kernels that use a GroupTable's view, and its clear()"});
-  }
-}
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 

@@ -27,6 +27,7 @@ struct GroupLimits {
   std::size_t fewestSampled = 1 << 22;
 
   /// A sample with more has common keys. Only a cache keeps those from crowding into one slot.
+  /// A functor of the user's bears a sixteenth as many.
   unsigned mostRepeats = kSampledItems / 16;
 
   std::size_t firstGroups(std::size_t slotBytes) const {
@@ -52,7 +53,8 @@ void addGroupItems(const Items& items, const TrialTable<Key, T, Op>& table,
   const std::size_t bytes = table.table.keys().count() * table.table.slotBytes();
   const bool spread = table.table.groups.mostGroups > limits.firstGroups(table.table.slotBytes()) &&
                       items.count >= limits.fewestSampled &&
-                      detail::sampleRepeats<Key>(kGroupBy, items, stream) <= limits.mostRepeats;
+                      detail::sampleRepeats<Key>(kGroupBy, items, stream) <=
+                          limits.mostRepeats / (kIsKnown<Op> ? 1 : 16);
   if constexpr (sizeof(T) <= 64) {
     // More bins than these would be written in pieces that are too short.
     const auto bins = static_cast<unsigned>(minOf(ceilDiv(4 * bytes, limits.cacheBytes + 1), 256));
@@ -103,22 +105,26 @@ Groups<Key, T> groupItems(const GroupItems<Key, T, Keys, Values>& items, const O
     const std::size_t wanted =
         first ? detail::capacityFor(detail::estimateGroups<Key>(kGroupBy, items, stream),
                                     Table::slotBytes(), limits)
-              : 2 * groups;
+              : 4 * groups;
     groups = detail::minOf(detail::maxOf(wanted, groups), most);
     reach = first ? kUsualReach : 4 * minOf(reach, 1U << 29);
   }
 }
 
-template <class Key, class T, class Keys, class Values>
-auto checkedGroupItems(Keys& keyRange, Values& valueRange, cudaStream_t stream) {
+template <class Key, class T, class Op, class Keys, class Values>
+Groups<Key, T> checkAndGroup(Keys& keyRange, Values& valueRange, const Op& op, const T& identity,
+                             std::size_t expected, cudaStream_t stream) {
+  detail::checkTypes<T, Op>();
+  stream = detail::streamOfThisFile(stream);
   const auto keys = detail::argumentOf(kGroupBy, "keys", keyRange);
   const auto values = detail::argumentOf(kGroupBy, "values", valueRange);
   detail::checkCounts(kGroupBy, keys.count, values.count, "value");
   detail::refuseCapture(kGroupBy, stream);
   detail::checkUsable(kGroupBy, keys.operand, stream);
   detail::checkUsable(kGroupBy, values.operand, stream);
-  return GroupItems<Key, T, decltype(keys.input), decltype(values.input)>{keys.input, values.input,
-                                                                          keys.count};
+  const GroupItems<Key, T, decltype(keys.input), decltype(values.input)> items{
+      keys.input, values.input, keys.count};
+  return detail::groupItems(items, op, identity, expected, {l2CacheBytes(kGroupBy)}, stream);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

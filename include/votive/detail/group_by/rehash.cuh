@@ -31,10 +31,12 @@ VOTIVE_DEVICE void moveTotal(const ReplicatedTable<T, Op>& from, unsigned source
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-/// `to` is empty. It takes over the counts of groups and of refused items as they are.
+/// The table over `memory` is empty. It takes over the counts of groups and of refused items as
+/// they are.
 template <class Key, class T, class Op>
 __global__ void __launch_bounds__(kTotalsThreads)
-    rehash(HashTable<Key, T, Op> from, HashTable<Key, T, Op> to) {
+    rehash(HashTable<Key, T, Op> from, void* memory, std::size_t mostGroups) {
+  const auto to = from.over(memory, mostGroups, from.totals.op(), from.totals.identity());
   [[maybe_unused]] const NotWaiting moving{};
   if (gridRank() == 0) *to.groups.status = *from.groups.status;
   for (const auto [i, active] : votive::gridStride(from.keys().count())) {

@@ -65,13 +65,15 @@ VOTIVE_HOST_DEVICE constexpr std::size_t valueBytes() {
 
 template <class Key>
 VOTIVE_HOST_DEVICE constexpr bool checkKey() {
-  static_assert(movesAsBytes<Key>() && sizeof(Key) <= kMostKeyBytes && !stl::is_const_v<Key>,
-                "A key is trivially copyable, not const, and has at most 32 bytes. For two "
-                "columns, take a struct or a votive::Pair.");
-  if constexpr (!kHasKeyTraits<Key> && movesAsBytes<Key>() && sizeof(Key) <= kMostKeyBytes) {
+  constexpr bool kFits = movesAsBytes<Key>() && sizeof(Key) <= kMostKeyBytes &&
+                         !stl::is_const_v<Key> && !stl::is_array_v<Key>;
+  static_assert(kFits,
+                "A key is trivially copyable, not const, and has at most 32 bytes. For several "
+                "columns, take a struct, a votive::Pair or a votive::Array.");
+  if constexpr (kFits && !kHasKeyTraits<Key>) {
     static_assert(valueBytes<Key>() == sizeof(Key),
-                  "This key has padding, or floating-point members behind a constructor. Give it "
-                  "your own hash and equality: specialise votive::KeyTraits.");
+                  "This key has padding, or floating point in anything but a plain struct of up to "
+                  "16 members. Give it your own hash and equality: specialise votive::KeyTraits.");
   }
   return true;
 }
