@@ -2,16 +2,15 @@
 
     python cupy_group_by.py
 
-Needs cupy and numpy. Outside Votive's checkout, set VOTIVE_INCLUDE to its include folder.
+Needs cupy, numpy and votive.
 """
 
-import os
 import sys
-from pathlib import Path
 from typing import Any
 
 import cupy as cp
 import numpy as np
+import votive
 from numpy.typing import NDArray
 
 KEYS = 200
@@ -58,20 +57,12 @@ extern "C" __global__ void groupBy(const int* keys, const int* values, int count
 STATS = np.dtype([("sum", "i8"), ("count", "i8"), ("peak", "i4"), ("peakIndex", "i4")])
 
 
-def votive_include() -> Path:
-    beside = Path(__file__).resolve().parent.parent.parent / "include"
-    folder = Path(os.environ.get("VOTIVE_INCLUDE", beside)).resolve()
-    if not (folder / "votive" / "votive.cuh").is_file():
-        sys.exit(f"{folder} has no votive/votive.cuh: set VOTIVE_INCLUDE to the folder that has")
-    return folder
-
-
 def empty_table() -> NDArray[Any]:
     return np.array([(0, 0, -(2**31), 2**31 - 1)] * KEYS, dtype=STATS)
 
 
 def group_on_gpu(keys: NDArray[np.int32], values: NDArray[np.int32]) -> NDArray[Any]:
-    options = ("-std=c++17", f"-I{votive_include()}", f"-DKEYS={KEYS}", f"-DTHREADS={THREADS}")
+    options = ("-std=c++17", f"-I{votive.get_include()}", f"-DKEYS={KEYS}", f"-DTHREADS={THREADS}")
     kernel = cp.RawKernel(SOURCE, "groupBy", options=options)
 
     table = cp.asarray(empty_table().view(np.uint8))  # the structs travel as bytes

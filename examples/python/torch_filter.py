@@ -2,17 +2,17 @@
 
     python torch_filter.py [PHOTOGRAPH]
 
-Needs torch, ninja, nvcc, scipy and pillow. Without a file it takes scikit-image's "camera", a CC0
-photograph by Lav Varshney. Outside Votive's checkout, set VOTIVE_INCLUDE to its include folder.
+Needs torch, ninja, nvcc, scipy, pillow and votive. Without a file it takes scikit-image's "camera",
+a CC0 photograph by Lav Varshney.
 """
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
 import numpy as np
 import torch
+import votive
 from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
@@ -97,20 +97,12 @@ SLOPE = np.array([-1.0, -2.0, 0.0, 2.0, 1.0])
 WEIGHTS = np.outer(SMOOTH, SLOPE) + 3 * np.outer(SLOPE, SMOOTH)
 
 
-def votive_include() -> Path:
-    beside = Path(__file__).resolve().parent.parent.parent / "include"
-    folder = Path(os.environ.get("VOTIVE_INCLUDE", beside)).resolve()
-    if not (folder / "votive" / "votive.cuh").is_file():
-        sys.exit(f"{folder} has no votive/votive.cuh: set VOTIVE_INCLUDE to the folder that has")
-    return folder
-
-
 def build_extension() -> None:
     load_inline(  # type: ignore[no-untyped-call, unused-ignore]
         "votive_example",
         cpp_sources=[DECLARATIONS, BINDING],
         cuda_sources=[DECLARATIONS, KERNELS],
-        extra_include_paths=[str(votive_include())],
+        extra_include_paths=[votive.get_include()],
         is_python_module=False,
         no_implicit_headers=True,
     )
