@@ -2,7 +2,7 @@
 
 set(demo_programs "")
 foreach(backend IN LISTS VOTIVE_BACKENDS)
-  list(APPEND demo_programs classic_check_${backend} byte_stats_${backend})
+  list(APPEND demo_programs first_kernel_${backend} classic_check_${backend} byte_stats_${backend})
 endforeach()
 
 set(demo_probe "")

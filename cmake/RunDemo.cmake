@@ -18,12 +18,29 @@ else()
   say("Votive demo in the simulator, on the CPU (no GPU: ${reason})")
 endif()
 
-say("1. The classic check: every thread adds 1.0 three times")
-execute_process(COMMAND ${examples}/classic_check COMMAND_ERROR_IS_FATAL ANY)
+# show(TITLE PATTERN PROGRAM ARGUMENT...) prints the lines of its output that match. A program that
+# finds a wrong result shows all of them.
+function(show title pattern program)
+  say("${title}")
+  execute_process(COMMAND ${examples}/${program} ${ARGN} WORKING_DIRECTORY ${BUILD}
+                  RESULT_VARIABLE status OUTPUT_FILE ${BUILD}/${program}.txt)
+  if(NOT status EQUAL 0)
+    file(READ ${BUILD}/${program}.txt output)
+    message(FATAL_ERROR "${program} ended with ${status}:\n${output}")
+  endif()
+  file(STRINGS ${BUILD}/${program}.txt lines REGEX "${pattern}")
+  list(JOIN lines "\n   " lines)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E echo "   ${lines}")
+endfunction()
 
-say("2. byte_stats on Votive's own headers")
+show("1. Thousands of threads update one struct for each sensor (examples/00_first_kernel.cu)"
+     "readings|CPU" first_kernel)
+show("2. Every thread of a block adds 1.0 in a critical section (examples/01_classic_check.cu)"
+     "blocks are right" classic_check)
+
 file(GLOB_RECURSE headers ${SOURCE}/include/*.cuh)
 execute_process(COMMAND ${CMAKE_COMMAND} -E cat ${headers} OUTPUT_FILE ${BUILD}/headers.txt
                 COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND ${examples}/byte_stats headers.txt WORKING_DIRECTORY ${BUILD}
-                COMMAND_ERROR_IS_FATAL ANY)
+show("3. Where each byte occurs in Votive's headers: three of them (examples/02_byte_stats.cu)"
+     "^byte|^0x6[159]|^Kernels|differ" byte_stats headers.txt)
+say("Next: docs/recipes.md, or docs/tutorial.md")

@@ -100,6 +100,7 @@ class Results:
         self.block = read_program(folder / "block_atomics.json")
         self.anywhere = read_program(folder / "anywhere_atomics.json")
         self.sums = read_program(folder / "sums.json")
+        self.index_add = read_program(folder / "index_add.json")
         self.groups = read_program(folder / "groups.json")
         self.collections = read_program(folder / "collections.json")
         self.stencils = read_program(folder / "stencils.json")
@@ -109,6 +110,7 @@ class Results:
             self.block,
             self.anywhere,
             self.sums,
+            self.index_add,
             self.groups,
             self.collections,
             self.stencils,

@@ -110,5 +110,8 @@ SUM_TABLES: dict[str, Callable[[Results], str]] = {
     "sums-exact": lambda results: rates(
         "Keys:", chosen(results, r"\d+ binades|doubles"), exact_row, keys
     ),
+    "sums-pytorch": lambda results: rates(
+        "Keys", results.index_add.comparisons, keys, lambda c: f"{work(c)}, {c.subject}"
+    ),
     "sums-functor": lambda results: listing(chosen(results, "functor on .*"), -1),
 }
