@@ -43,6 +43,7 @@ inline constexpr Way kWays[] = {Way::accumulator,
 template <class T, class Target>
 __device__ void addItems(votive::Span<const int> keys, const T* values, const Target& target) {
   for (const auto [i, active] : votive::gridStride(keys.size())) {
+    VOTIVE_UNROLL(1)
     for (unsigned turn = 0; active && turn < 2; ++turn) {
       if ((i % 5 == 3) == (turn == 1)) target.add(keys[i], values[i]);
     }
@@ -54,10 +55,12 @@ __global__ void __launch_bounds__(256)
     scatterItems(votive::Span<const int> keys, const T* values, View view, std::size_t cacheBytes) {
   if (cacheBytes == 0) return addItems(keys, values, view);
   const votive::BlockAccumulator<T, Op> cache(votive::dynamicShared<char>(), cacheBytes, view);
-  addItems(keys.subspan(0, keys.size() / 2), values, cache);
-  cache.flush();
-  addItems(keys.subspan(keys.size() / 2, (keys.size() + 1) / 2), values + (keys.size() / 2), cache);
-  cache.flush();
+  VOTIVE_UNROLL(1)
+  for (std::size_t half = 0; half < 2; ++half) {
+    const std::size_t first = half * (keys.size() / 2);
+    addItems(keys.subspan(first, (keys.size() + half) / 2), values + first, cache);
+    cache.flush();
+  }
 }
 
 template <class T>
