@@ -14,7 +14,7 @@ include(CMakeDependentOption)
 cmake_dependent_option(VOTIVE_BUILD_TESTS "Build the tests, which need POSIX" ${PROJECT_IS_TOP_LEVEL} UNIX OFF)
 option(VOTIVE_BUILD_BENCHMARKS "Build the benchmarks, which need a toolkit" OFF)
 option(VOTIVE_INSTALL "Add the rules that install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
-option(VOTIVE_MERGE_TESTS "Compile each of the simulator's test programs as one file: less work, but on one core" ON)
+option(VOTIVE_MERGE_TESTS "Compile each test program as one file: less work, but on one core" ON)
 option(VOTIVE_QUICK_WITHOUT_GPU "With no GPU, leave out CUDA and the tests that mostly compile" OFF)
 set(VOTIVE_SANITIZE "" CACHE STRING "-fsanitize= for our simulator programs: address,undefined or thread")
 
