@@ -56,6 +56,8 @@ function(votive_add_program name)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
     target_link_libraries(${target} PRIVATE votive::sim)
     target_compile_definitions(${target} PRIVATE VOTIVE_SIM_SPOIL_SHARED)
+    # By default, g++ stops to collect its garbage as soon as it has 128 MiB.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
     if(VOTIVE_SANITIZE)
       target_compile_options(${target} PRIVATE -fsanitize=${VOTIVE_SANITIZE} -fno-sanitize-recover=all -g1)
       target_link_options(${target} PRIVATE -fsanitize=${VOTIVE_SANITIZE})
