@@ -36,7 +36,7 @@ function(compile_for_gpu version host standard)
   list(TRANSFORM ARGN REPLACE ".+" "-gencode=arch=compute_\\0,code=sm_\\0" OUTPUT_VARIABLE targets)
   add_test(NAME ${name}
            COMMAND ${NVCC${version}} -ccbin ${${host}} -std=${standard} ${targets} -Werror all-warnings
-                   -Wno-deprecated-gpu-targets -Xcompiler=-Wall,-Wextra,-Werror -c ${source} -o ${name}.o)
+                   -Wno-deprecated-gpu-targets -Xcompiler=-O1,-Wall,-Wextra,-Werror -c ${source} -o ${name}.o)
 endfunction()
 
 function(run_in_simulator compiler standard architecture)
