@@ -76,7 +76,8 @@ template <class Trial>
 void measure(benchmark::State& state, const std::string& name, Trial trial) {
   Scoreboard& scoreboard = Scoreboard::instance();
   const double known = scoreboard.rateOf(name) != 0 ? trial.updates() / scoreboard.rateOf(name) : 0;
-  const std::optional<double> seconds = known >= 0.25 ? known : secondsOf(trial);
+  const bool skips = known >= 0.25;
+  const std::optional<double> seconds = skips ? known : secondsOf(trial);
   if (!seconds) {
     scoreboard.recordFailure();
     state.SkipWithError("the result is wrong");
@@ -84,7 +85,11 @@ void measure(benchmark::State& state, const std::string& name, Trial trial) {
   }
   while (state.KeepRunning()) state.SetIterationTime(*seconds);
   state.counters["updates/s"] = trial.updates() / *seconds;
-  scoreboard.record(name, trial.updates() / *seconds);
+  if (skips) {
+    scoreboard.skip();
+  } else {
+    scoreboard.record(name, trial.updates() / *seconds);
+  }
 }
 
 /// Registers the trial that `make()` returns, unless `name` is there already.

@@ -9,12 +9,13 @@ namespace bench {
 
 void Results::print() const {
   std::printf("\nBillion updates/s on %s with CUDA %s.\n\n", gpu.c_str(), toolkit.c_str());
-  std::puts("| Scenario | Call | Votive | Best peer | Its rate | Ratio | Target |");
-  std::puts("|---|---|--:|---|--:|--:|--:|");
-  for (const auto& [comparison, rate, bestPeer, peerRate] : outcomes) {
-    const double ratio = rate / peerRate;
-    std::printf("| %s | %s | %.4g | %s | %.4g | %.2f |", comparison.scenario.c_str(),
-                comparison.subject.c_str(), rate / 1e9, bestPeer.c_str(), peerRate / 1e9, ratio);
+  std::puts("| Scenario | Call | Votive | Best peer | Its rate | Ratio | At worst | Target |");
+  std::puts("|---|---|--:|---|--:|--:|--:|--:|");
+  for (const auto& [comparison, rates, bestPeer, peerRates] : outcomes) {
+    const double ratio = rates.best / peerRates.best;
+    std::printf("| %s | %s | %.4g | %s | %.4g | %.2f | %.2f |", comparison.scenario.c_str(),
+                comparison.subject.c_str(), rates.best / 1e9, bestPeer.c_str(),
+                peerRates.best / 1e9, ratio, rates.worst / peerRates.best);
     if (comparison.target) {
       std::printf(" %g%s", *comparison.target, ratio >= *comparison.target ? "" : " MISSED");
     }
@@ -27,10 +28,12 @@ void Results::writeJson(const std::string& path) const {
   file << "{\"gpu\": " << std::quoted(gpu) << ", \"toolkit\": " << std::quoted(toolkit)
        << ", \"comparisons\": [";
   const char* separator = "\n";
-  for (const auto& [comparison, rate, bestPeer, peerRate] : outcomes) {
+  for (const auto& [comparison, rates, bestPeer, peerRates] : outcomes) {
     file << separator << "  {\"scenario\": " << std::quoted(comparison.scenario)
-         << ", \"subject\": " << std::quoted(comparison.subject) << ", \"rate\": " << rate
-         << ", \"peer\": " << std::quoted(bestPeer) << ", \"peerRate\": " << peerRate;
+         << ", \"subject\": " << std::quoted(comparison.subject) << ", \"rate\": " << rates.best
+         << ", \"peer\": " << std::quoted(bestPeer) << ", \"peerRate\": " << peerRates.best;
+    if (const auto spread = rates.spread()) file << ", \"spread\": " << *spread;
+    if (const auto spread = peerRates.spread()) file << ", \"peerSpread\": " << *spread;
     if (comparison.target) file << ", \"target\": " << *comparison.target;
     file << "}";
     separator = ",\n";

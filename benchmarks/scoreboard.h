@@ -17,12 +17,24 @@ struct Comparison {
   std::optional<double> target;  ///< the least ratio of the subject's rate to its best peer's
 };
 
+/// The rates of one benchmark's repetitions.
+struct Rates {
+  double best = 0;
+  double worst = 0;
+  int count = 0;
+
+  /// The share of the best rate that the worst lacks. Nothing unless it was repeated.
+  std::optional<double> spread() const {
+    return count > 1 ? std::optional(1 - (worst / best)) : std::nullopt;
+  }
+};
+
 /// A comparison whose subject and peers have all been run.
 struct Outcome {
   Comparison comparison;
-  double rate;
+  Rates rates;
   std::string bestPeer;
-  double peerRate;
+  Rates peerRates;
 };
 
 class Scoreboard {
@@ -38,11 +50,14 @@ class Scoreboard {
   /// Whether this is the first time that `benchmark` is entered.
   bool enter(const std::string& benchmark, int repetitions = kRepetitions);
 
-  /// Keeps the best of a benchmark's repetitions, and now and then shows how many are done.
+  /// Notes one repetition, and now and then shows how many are done.
   void record(const std::string& benchmark, double updatesPerSecond);
 
-  /// Zero until one is recorded.
-  double rateOf(const std::string& benchmark) const { return rates_.at(benchmark); }
+  /// In place of a repetition that is left out.
+  void skip() { --planned_; }
+
+  /// The best so far. Zero until one is recorded.
+  double rateOf(const std::string& benchmark) const { return rates_.at(benchmark).best; }
 
   void recordFailure() { failed_ = true; }
   bool failed() const { return failed_; }
@@ -51,7 +66,7 @@ class Scoreboard {
 
  private:
   std::vector<Comparison> comparisons_;
-  std::map<std::string, double> rates_;
+  std::map<std::string, Rates> rates_;
   bool failed_ = false;
   int planned_ = 0;
   int recorded_ = 0;

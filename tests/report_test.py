@@ -33,7 +33,10 @@ class ReportTest(unittest.TestCase):
         """Changes the first comparison whose scenario starts with `which`."""
         path = self.results / f"{program}.json"
         data = json.loads((CHECKOUT / "benchmarks/results" / path.name).read_bytes())
-        next(c for c in data["comparisons"] if c["scenario"].startswith(which)).update(fields)
+        comparison = next(c for c in data["comparisons"] if c["scenario"].startswith(which))
+        for spread in ["spread", "peerSpread"]:
+            comparison.pop(spread, None)
+        comparison.update(fields)
         path.write_text(json.dumps(data), encoding="utf-8")
 
     def keep(self, program: str, count: int) -> None:
@@ -79,10 +82,34 @@ class ReportTest(unittest.TestCase):
         self.assertIn(">12.5x<", "".join(self.lines("docs/performance/headlines.svg")))
         self.assertEqual(self.report("--check").returncode, 0)
 
+    def test_marks_unsteady_figures(self) -> None:
+        for spreads, mark in [
+            ({}, ""),
+            ({"spread": 0.25, "peerSpread": 0}, ""),
+            ({"spread": 0.9}, "†"),
+            ({"spread": 0.01, "peerSpread": 0.3}, "†"),
+        ]:
+            with self.subTest(spreads):
+                self.edit(
+                    "collections", "queue/together", rate=2e11, peer="lock", peerRate=4e9, **spreads
+                )
+                self.assertEqual("unsteady: queue/together/" in self.report().stdout, bool(mark))
+                self.assertIn(
+                    f"| queue, together | `push, pop` | 200 | lock | 4.00 | 50.0{mark} | 30 |",
+                    self.lines("docs/performance/collections.md"),
+                )
+                self.assertIn(
+                    f"| `BlockQueue` | collective calls | the best lock | 50.0x{mark} |",
+                    self.lines("README.md"),
+                )
+                chart = "".join(self.lines("docs/performance/headlines.svg"))
+                self.assertIn(f">50.0x{mark}<", chart)
+
     def test_refuses_odd_fields(self) -> None:
         for field, value, cause in [
             ("rate", 0, "0 is not a number between"),
             ("peerRate", 1e-320, "1e-320 is not a number between"),
+            ("spread", 1.5, "1.5 is not a spread from 0 to 1"),
             ("peer", None, "None is not a line of text"),
             ("peer", "\ud800", "is not a line of text"),
             ("peer", "a | b", "would break a table"),

@@ -101,6 +101,8 @@ def main() -> int:
         for c in program.comparisons:
             if c.missed:
                 print(f"below its target: {c.scenario}/{c.subject}, {c.ratio:.3f} of {c.peer}")
+            if c.unsteady:
+                print(f"unsteady: {c.scenario}/{c.subject}, spread {c.widest_spread:.0%}")
     return 1 if arguments.check and stale else 0
 
 

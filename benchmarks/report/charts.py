@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from results import Comparison, Results
 from svg import Group, bar_chart
-from tables import BILLION, LOADS, number, ratio, table
+from tables import BILLION, LOADS, mark, number, ratio, table
 
 
 def headlines(results: Results) -> list[tuple[str, str, str, Comparison]]:
@@ -62,19 +62,20 @@ def planned_stencil(results: Results, work: str) -> Comparison:
 
 def against(results: Results, work: str, peer: str) -> Comparison:
     ours = planned_stencil(results, work)
+    other = results.stencils.find(work, peer)
     return Comparison(
-        work, ours.subject, ours.rate, peer, results.stencils.find(work, peer).rate, None
+        work, ours.subject, ours.rate, peer, other.rate, None, ours.spread, other.spread
     )
 
 
 def headline_table(results: Results) -> str:
-    rows = [[f"`{call}`", work, peer, f"{ratio(c)}x"] for call, work, peer, c in headlines(results)]
+    rows = [[f"`{call}`", work, peer, ratio(c, "x")] for call, work, peer, c in headlines(results)]
     return table(["Call", "Work", "Against", ">Speed"], rows)
 
 
 def headline_chart(results: Results) -> str:
     groups = [
-        Group(call, f"{work}; against {peer}", [(c.ratio, f"{number(c.ratio)}x")])
+        Group(call, f"{work}; against {peer}", [(c.ratio, f"{number(c.ratio)}x{mark(c)}")])
         for call, work, peer, c in headlines(results)
     ]
     return bar_chart(
@@ -87,7 +88,9 @@ def combine_chart(results: Results) -> str:
     for load, keys in LOADS.items():
         c = results.anywhere.find(f"host, 32 bytes, {load}", "combineByKey")
         rates = [c.rate / BILLION, c.peer_rate / BILLION]
-        groups.append(Group(f"Keys: {keys}", "", [(rate, number(rate)) for rate in rates]))
+        groups.append(
+            Group(f"Keys: {keys}", "", [(rate, number(rate) + mark(c)) for rate in rates])
+        )
     title = "combineByKey on 32 bytes: billion items a second"
     return bar_chart(title, results.machine, ["combineByKey", "CUB's sort and reduce"], groups)
 
@@ -97,7 +100,7 @@ def stencil_chart(results: Results) -> str:
     groups = []
     for work in ["3x3", "5x5", "7x7", "9x9", "7 points", "Life"]:
         row = [planned_stencil(results, work), *(results.stencils.find(work, p) for p in peers)]
-        groups.append(Group(work, "", [(c.ratio, f"{c.ratio:.2f}") for c in row]))
+        groups.append(Group(work, "", [(c.ratio, f"{c.ratio:.2f}{mark(c)}") for c in row]))
     title = "Stencils: fraction of the speed of a copy"
     return bar_chart(title, results.machine, ["stencil", *peers], groups)
 

@@ -4,6 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+# A figure is unsteady if its slowest repetition lacks more than this share of the best one's rate.
+STEADY_SPREAD = 0.25
+
 
 class ReportError(Exception):
     """Results or pages from which no report can be made."""
@@ -17,6 +20,8 @@ class Comparison:
     peer: str
     peer_rate: float
     target: float | None
+    spread: float | None = None
+    peer_spread: float | None = None
 
     @property
     def ratio(self) -> float:
@@ -25,6 +30,14 @@ class Comparison:
     @property
     def missed(self) -> bool:
         return self.target is not None and self.ratio < self.target
+
+    @property
+    def widest_spread(self) -> float:
+        return max(self.spread or 0, self.peer_spread or 0)
+
+    @property
+    def unsteady(self) -> bool:
+        return self.widest_spread > STEADY_SPREAD
 
 
 @dataclass(frozen=True)
@@ -55,6 +68,12 @@ def positive(value: object) -> float:
     return value
 
 
+def share(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise ValueError(f"{value!r} is not a spread from 0 to 1")
+    return value
+
+
 def name(value: object) -> str:
     """Text that can stand in a table's cell."""
     if not isinstance(value, str) or not value.strip() or not value.isprintable():
@@ -77,6 +96,8 @@ def read_program(path: Path) -> Program:
                 name(c["peer"]),
                 positive(c["peerRate"]),
                 positive(c["target"]) if "target" in c else None,
+                share(c["spread"]) if "spread" in c else None,
+                share(c["peerSpread"]) if "peerSpread" in c else None,
             )
             for c in data["comparisons"]
         ]

@@ -22,11 +22,15 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
 
 
-def ratio(c: Comparison) -> str:
+def mark(c: Comparison) -> str:
+    return "†" if c.unsteady else ""
+
+
+def ratio(c: Comparison, unit: str = "") -> str:
     text = f"{c.ratio:.2f}" if 0.1 <= c.ratio < 1 else number(c.ratio)
     if c.target is not None and text == f"{c.target:.2f}":
         text = f"{c.ratio:.3f}"
-    return f"**{text}**" if c.missed else text
+    return (f"**{text}**" if c.missed else text) + unit + mark(c)
 
 
 def target(c: Comparison) -> str:
