@@ -1,5 +1,6 @@
 votive_add_tests(collections LOCK_STEP SOURCES
   containers_test.cu
+  grid_job_pool_test.cu
   job_pool_test.cu
   nan_order_test.cu)
 

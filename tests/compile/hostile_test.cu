@@ -194,6 +194,19 @@ TYPED_TEST(Hostile, InCollections) {
 }
 
 template <class T>
+__global__ void takeJobs(votive::GridJobView<T> pool, votive::Span<T> out) {
+  pool.run([&](T job) { votive::detail::overwrite(out[0], job); });
+}
+
+TYPED_TEST(Hostile, InAGridJobPool) {
+  const DeviceArray<TypeParam> out(1);
+  const votive::GridJobPool<TypeParam> pool(1);
+  pool.spawn(TypeParam{1, 2});
+  votive::launch({2, kThreads}, takeJobs<TypeParam>, pool.view(), out);
+  this->expectEach(out, 1, 2);
+}
+
+template <class T>
 __global__ void copyTile(votive::PitchedSpan<const T, 2> in, votive::PitchedSpan<T, 2> out,
                          T beyond) {
   using Tile = votive::TileLoader<T, 2, votive::Radius<1>, votive::TileShape<16, 4>>;

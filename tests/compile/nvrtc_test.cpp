@@ -54,6 +54,12 @@ extern "C" __global__ void anywhere(Nearest* nearest, Wide* wide, votive::Mutex<
   cache.flush();
 }
 
+extern "C" __global__ void spread(void* memory) {
+  votive::GridJobView<int> pool(memory, 1000, votive::JobOrder::oldestFirst);
+  pool.spawn(9);
+  pool.run([&](int job) { if (job > 0) pool.spawn(job - 1); });
+}
+
 extern "C" __global__ void collect(int* values) {
   __shared__ votive::BlockQueue<int, 64> queue;
   __shared__ votive::BlockPriorityQueue<int, 8> best;

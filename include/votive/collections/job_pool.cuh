@@ -1,14 +1,11 @@
 #pragma once
 
+#include <votive/collections/job_status.cuh>
 #include <votive/core/span.cuh>
 #include <votive/detail/collections/requests.cuh>
 #include <votive/detail/collections/storage.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
-
-/// What a JobPool's `work` may return. An `unfinished` job stays with its thread, which calls
-/// `work` on it again once the free lanes of its warp have taken new jobs.
-enum class JobStatus { done, unfinished };
 
 /// Spreads jobs that may spawn more over the threads of one block. A `Job` is any trivially
 /// copyable value, and `Capacity` of them can wait in shared memory.
@@ -106,7 +103,7 @@ class JobPool : public detail::SharedObject {
         if (hasJob) detail::overwrite(job, jobAt(index));
       }
       if (detail::anyLane(hasJob)) {
-        hasJob = hasJob && advance(job, work) == JobStatus::unfinished;
+        hasJob = hasJob && detail::advanceJob(job, work);
         detail::syncWarp();  // shows each lane what the others spawned
       } else if (!awaitJobs()) {
         break;
@@ -121,19 +118,6 @@ class JobPool : public detail::SharedObject {
   // The cycles between two looks of an idle warp, which takes its time from the busy ones.
   static constexpr unsigned kShortestPause = 512;
   static constexpr unsigned kLongestPause = 4096;
-
-  template <class Work>
-  VOTIVE_DEVICE static JobStatus advance(Job& job, Work& work) {
-    using Result = decltype(work(job));
-    static_assert(detail::stl::is_void_v<Result> || detail::stl::is_same_v<Result, JobStatus>,
-                  "A JobPool's work returns nothing, or a JobStatus.");
-    if constexpr (detail::stl::is_void_v<Result>) {
-      work(job);
-      return JobStatus::done;
-    } else {
-      return work(job);
-    }
-  }
 
   VOTIVE_DEVICE bool tryTake(Job& job) {
     if (detail::poll(size_) == 0) return false;

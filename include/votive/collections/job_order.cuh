@@ -1,0 +1,13 @@
+#pragma once
+
+#include <votive/config.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+
+/// Which jobs a GridJobPool prefers. Blocks work side by side, so either holds only roughly.
+enum class JobOrder {
+  newestFirst,  ///< depth first, for trees: it keeps few jobs waiting
+  oldestFirst,  ///< breadth first, for graphs: a vertex is seldom reached by a long way first
+};
+
+VOTIVE_END_NAMESPACE
