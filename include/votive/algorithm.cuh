@@ -2,6 +2,7 @@
 #pragma once
 
 #include <votive/algorithm/combine_by_key.cuh>
+#include <votive/algorithm/grid_job_pool.cuh>
 #include <votive/algorithm/memory_profile.cuh>
 #include <votive/algorithm/scatter_table.cuh>
 #include <votive/algorithm/stencil.cuh>

@@ -12,5 +12,6 @@
 
 // It launches kernels of its own, so a plain .cpp file of a CUDA program goes without.
 #if defined(__CUDACC__) || defined(VOTIVE_SIMULATOR)
+#include <votive/algorithm/grid_job_pool.cuh>
 #include <votive/algorithm/scatter_table.cuh>
 #endif
