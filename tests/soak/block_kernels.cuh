@@ -88,10 +88,7 @@ __global__ void __launch_bounds__(1024) useContainer(Round round) {
 
 /// A job's lowest two bits are the generations that may follow it.
 template <class Pool>
-__global__ void __launch_bounds__(1024) usePool(Round round) {
-  __shared__ Pool pool;
-  pool.init();
-
+__device__ void runJobs(const Round& round, Pool& pool) {
   Books books(round);
   const auto spawn = [&](unsigned job) {
     if (pool.trySpawn(job)) books.put(job);
@@ -107,6 +104,19 @@ __global__ void __launch_bounds__(1024) usePool(Round round) {
     });
   }
   books.close();
+}
+
+template <class Pool>
+__global__ void __launch_bounds__(1024) usePool(Round round) {
+  __shared__ Pool pool;
+  pool.init();
+  runJobs(round, pool);
+}
+
+/// Blocks pass from run to run at different times, so spawns meet every stage of another's run.
+template <class View>
+__global__ void __launch_bounds__(1024) useGridPool(Round round, View pool) {
+  runJobs(round, pool);
 }
 
 }  // namespace soak

@@ -65,6 +65,14 @@ void sumInTable(const Round& round) {
   });
 }
 
+/// The keys are its capacity, so it is often full in the rounds that have few.
+template <votive::JobOrder Order>
+void spreadJobs(const Round& round) {
+  using Pool = votive::GridJobPool<unsigned, 256>;
+  const Pool pool(round.keys, Order);
+  launch(round, useGridPool<Pool::View>, pool.view());
+}
+
 inline unsigned volume(dim3 block) { return block.x * block.y * block.z; }
 
 enum HostWay : unsigned char { kAnyOrder, kDeterministic, kSum };
@@ -129,11 +137,13 @@ inline constexpr Trial kTrials[] = {
     {"ScatterTable, Sum", 20, kGlobal, sumInTable<Narrow, votive::Sum>, kDirect},
     {"ScatterTable, ExactSum", 20, kGlobal, sumInTable<Exact, ExactAdd>, kDirect},
     {"the same, cached", 20, kGlobal, sumInTable<Exact, ExactAdd>, kCached},
-    {"BlockStack", 45, kShared, inBlocks<useContainer<votive::BlockStack<unsigned, 1000>>>},
-    {"BlockQueue", 45, kShared, inBlocks<useContainer<votive::BlockQueue<unsigned, 1000>>>},
+    {"BlockStack", 35, kShared, inBlocks<useContainer<votive::BlockStack<unsigned, 1000>>>},
+    {"BlockQueue", 35, kShared, inBlocks<useContainer<votive::BlockQueue<unsigned, 1000>>>},
     {"BlockPriorityQueue", 10, kShared,
      inBlocks<useContainer<votive::BlockPriorityQueue<unsigned, 200>>>},
-    {"JobPool", 30, kShared, inBlocks<usePool<votive::JobPool<unsigned, 1000>>>}};
+    {"JobPool", 30, kShared, inBlocks<usePool<votive::JobPool<unsigned, 1000>>>},
+    {"GridJobPool, newest first", 10, kGlobalWithWaits, spreadJobs<votive::JobOrder::newestFirst>},
+    {"GridJobPool, oldest first", 10, kGlobalWithWaits, spreadJobs<votive::JobOrder::oldestFirst>}};
 
 class Planner {
  public:
