@@ -123,8 +123,7 @@ using Guards =
            Behind<Serial, SemaphoreGuard, P, false>, Behind<Serial, SemaphoreGuard, P, true>>;
 
 template <class Container, class Std, class Serial>
-void addContainer(const std::string& name, double collectiveTarget,
-                  std::optional<double> divergentTarget) {
+void addContainer(const std::string& name, double collectiveTarget, double divergentTarget) {
   compare<CollectiveCalls<Container, Std>>(name + "/together", Guards<Serial, Pace::together>{},
                                            collectiveTarget);
   compare<DivergentCalls<Container>>(name + "/divergent", Guards<Serial, Pace::divergent>{},
@@ -137,7 +136,7 @@ inline void add() {
   addContainer<votive::BlockQueue<unsigned, kCapacity>, std::queue<unsigned>, RingQueue>("queue",
                                                                                          30, 8);
   addContainer<votive::BlockPriorityQueue<unsigned, kCapacity>, std::priority_queue<unsigned>,
-               BinaryHeap>("priority queue", 10, {});
+               BinaryHeap>("priority queue", 10, 1.5);
 }
 
 }  // namespace bench::containers

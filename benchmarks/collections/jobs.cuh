@@ -2,16 +2,9 @@
 #pragma once
 
 #include "contest.cuh"
+#include "small_job.cuh"
 
 namespace bench::jobs {
-
-/// A chain of dependent instructions that takes a lone thread about a microsecond. Any load on the
-/// GPU only lengthens it, and every instruction that the pool adds competes with it.
-__host__ __device__ inline unsigned compute(unsigned x) {
-  VOTIVE_UNROLL(12)
-  for (int round = 0; round < 120; ++round) x = mix(x);
-  return x;
-}
 
 // A forest has kRoots roots in each block. A job's result decides its number of children.
 
@@ -156,7 +149,7 @@ static __global__ void workAlone(unsigned* digest) {
 inline void add() {
   addForest<HeavyTailed>("heavy-tailed", 3);
   addForest<Even>("even", 1 / 1.15);
-  addForest<EvenChains>("even, all spawned", {});
+  addForest<EvenChains>("even, all spawned", 0.7);
 
   // Its time in microseconds is that of one job in nanoseconds.
   enterTrial("jobs/1000 on a lone thread", [] {
