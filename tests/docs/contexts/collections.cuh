@@ -15,3 +15,5 @@ struct Board {
 __global__ void solve(votive::Span<Board> overflow, int* solutions) {
   // SNIPPET __shared__ votive::JobPool
 }
+
+// SNIPPET __global__ void countSolutions
