@@ -83,7 +83,9 @@ class JobStore {
   VOTIVE_HOST_DEVICE unsigned capacity() const { return capacity_; }
   VOTIVE_HOST_DEVICE JobOrder order() const { return order_; }
 
-  VOTIVE_DEVICE Census census() const { return {scoped::load<Order::relaxed>(&counters_->census)}; }
+  VOTIVE_DEVICE Census census() const {
+    return {scoped::load<Order::relaxed>(&counters_->census, scoped::inGlobal)};
+  }
 
   /// From any code. False if it is full.
   VOTIVE_DEVICE bool tryPush(const Job& job) const {
@@ -102,14 +104,15 @@ class JobStore {
   VOTIVE_DEVICE JobClaim claimRoom(unsigned wanted) const {
     [[maybe_unused]] const NotWaiting asksOnce{};
     // Without this look, requests that are about to be withdrawn could keep it full for good.
-    if (scoped::load<Order::relaxed>(&counters_->used) >= capacity_) return {};
+    if (scoped::load<Order::relaxed>(&counters_->used, scoped::inGlobal) >= capacity_) return {};
     const unsigned used = minOf(add(counters_->used, wanted), capacity_);
     const unsigned count = minOf(wanted, capacity_ - used);
-    if (count != wanted) scoped::reduceAdd<Order::relaxed>(&counters_->used, count - wanted);
+    if (count != wanted)
+      scoped::reduceAdd<Order::relaxed>(&counters_->used, count - wanted, scoped::inGlobal);
     if (count == 0) return {};
     const unsigned first = add(counters_->tail, count);
-    scoped::reduceAdd<Order::relaxed>(&counters_->census, count * Census::kJob);
-    scoped::reduceMax<Order::relaxed>(&counters_->peak, used + count);
+    scoped::reduceAdd<Order::relaxed>(&counters_->census, count * Census::kJob, scoped::inGlobal);
+    scoped::reduceMax<Order::relaxed>(&counters_->peak, used + count, scoped::inGlobal);
     return {first, count};
   }
 
@@ -121,7 +124,8 @@ class JobStore {
   VOTIVE_DEVICE JobClaim awaitJobs(unsigned wanted, bool wasBusy, unsigned leastLooks) const {
     const unsigned long long rests = Census::kIdle - (wasBusy ? Census::kBusy : 0);
     // Releases what this block's jobs wrote, to all that leave.
-    Census seen{scoped::fetchAdd<Order::release>(&counters_->census, rests) + rests};
+    Census seen{scoped::fetchAdd<Order::release>(&counters_->census, rests, scoped::inGlobal) +
+                rests};
     for (; !seen.finished() || leastLooks != 0; seen = census()) {
       leastLooks = seen.finished() ? leastLooks - 1 : 0;
       if (seen.jobs() != 0) {
@@ -130,7 +134,7 @@ class JobStore {
       }
       pauseFor(kLeastPause + (seen.idleBlocks() * kPausePerIdleBlock));
     }
-    scoped::fetchAdd<Order::acquire>(&counters_->census, 0 - Census::kIdle);
+    scoped::fetchAdd<Order::acquire>(&counters_->census, 0 - Census::kIdle, scoped::inGlobal);
     return {};
   }
 
@@ -162,7 +166,7 @@ class JobStore {
 
   template <class Word>
   VOTIVE_DEVICE static Word add(Word& counter, NonDeduced<Word> amount) {
-    return scoped::fetchAdd<Order::relaxed>(__builtin_addressof(counter), amount);
+    return scoped::fetchAdd<Order::relaxed>(__builtin_addressof(counter), amount, scoped::inGlobal);
   }
 
   /// The census changes by `wakes` too, unless there is no job.
@@ -171,13 +175,14 @@ class JobStore {
     const unsigned count = minOf(wanted, before.jobs());
     if (count != wanted) {
       scoped::reduceAdd<Order::relaxed>(
-          &counters_->census, ((wanted - count) * Census::kJob) - (count == 0 ? wakes : 0));
+          &counters_->census, ((wanted - count) * Census::kJob) - (count == 0 ? wakes : 0),
+          scoped::inGlobal);
     }
     if (count == 0) return {};
     const unsigned first = order_ == JobOrder::oldestFirst
                                ? add(counters_->head, count)
                                : add(counters_->tail, 0 - count) - count;
-    scoped::reduceAdd<Order::relaxed>(&counters_->used, 0 - count);
+    scoped::reduceAdd<Order::relaxed>(&counters_->used, 0 - count, scoped::inGlobal);
     return {first, count};
   }
 
@@ -189,9 +194,10 @@ class JobStore {
     auto* const states = reinterpret_cast<unsigned*>(counters_ + 1);
     const unsigned at = (claim.first + place) & lastSlot_;
     for (bool waits = place < claim.count; detail::anyLane(waits, members);) {
-      if (waits && scoped::compareAndSwap<Order::acquire>(states + at, before, kInUse) == before) {
+      if (waits && scoped::compareAndSwap<Order::acquire>(states + at, before, kInUse,
+                                                          scoped::inGlobal) == before) {
         move(reinterpret_cast<Slot*>(states + lastSlot_ + 1)[at]);
-        scoped::store<Order::release>(states + at, after);
+        scoped::store<Order::release>(states + at, after, scoped::inGlobal);
         waits = false;
       }
     }
