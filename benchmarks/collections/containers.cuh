@@ -16,6 +16,7 @@ constexpr unsigned kTurns = 32;
 enum class Pace {
   together,   ///< each pair starts with the push
   divergent,  ///< each thread tosses a coin for the order of each pair
+  split,      ///< the same, and half of each warp sleeps once, which parts it from the other half
 };
 
 __host__ __device__ inline unsigned numberOf(unsigned block, unsigned turn, unsigned thread) {
@@ -25,7 +26,7 @@ __host__ __device__ inline unsigned numberOf(unsigned block, unsigned turn, unsi
 template <Pace P>
 __host__ __device__ bool pushes(unsigned block, unsigned turn, unsigned thread) {
   if (turn < 2 || turn >= kTurns - 2) return turn < 2;
-  return turn % 2 == (P == Pace::divergent ? mix(~numberOf(block, turn / 2, thread)) % 2 : 0);
+  return turn % 2 == (P != Pace::together ? mix(~numberOf(block, turn / 2, thread)) % 2 : 0);
 }
 
 /// Priorities fall with time, as in a search or an event list, so new values land among the old.
@@ -47,6 +48,7 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks) pushAndPop(unsigned
   unsigned digest = 0;
   VOTIVE_UNROLL(1)
   for (unsigned turn = 0; turn < kTurns; ++turn) {
+    if (P == Pace::split && turn == 2 && threadIdx.x % 32 < 16) __nanosleep(20000);
     unsigned value = valueOf(blockIdx.x, turn, threadIdx.x);
     const bool push = pushes<P>(blockIdx.x, turn, threadIdx.x);
     bool done = false;
@@ -106,8 +108,8 @@ struct SeparateCalls {
   }
 };
 
-template <class Container>
-struct DivergentCalls : SeparateCalls<Container, Pace::divergent> {
+template <class Container, Pace P = Pace::divergent>
+struct DivergentCalls : SeparateCalls<Container, P> {
   static constexpr const char* kName = "tryPush, tryPop";
 };
 
@@ -135,8 +137,10 @@ inline void add() {
                                                                                           30, 8);
   addContainer<votive::BlockQueue<unsigned, kCapacity>, std::queue<unsigned>, RingQueue>("queue",
                                                                                          30, 8);
-  addContainer<votive::BlockPriorityQueue<unsigned, kCapacity>, std::priority_queue<unsigned>,
-               BinaryHeap>("priority queue", 10, 1.5);
+  using PriorityQueue = votive::BlockPriorityQueue<unsigned, kCapacity>;
+  addContainer<PriorityQueue, std::priority_queue<unsigned>, BinaryHeap>("priority queue", 10, 1.5);
+  compare<DivergentCalls<PriorityQueue, Pace::split>>("priority queue/split warps",
+                                                      Guards<BinaryHeap, Pace::split>{});
 }
 
 }  // namespace bench::containers

@@ -33,23 +33,30 @@ VOTIVE_DEVICE void pauseFor([[maybe_unused]] unsigned cycles) {
 #endif
 }
 
-/// Waits until a counter in shared memory seems to be at `wanted`, or to have stopped. It promises
-/// nothing, but unlike a loop of atomic loads it keeps the warp's other lanes from running on.
-VOTIVE_DEVICE void spinWhileCounting([[maybe_unused]] const unsigned& counter,
-                                     [[maybe_unused]] unsigned wanted) {
+/// Whether a waiting lane can let the rest of its warp run on without it.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-  constexpr unsigned kLooksAtOneValue = 512;
-  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&counter));
-  unsigned last = wanted;
-  VOTIVE_UNROLL(1)
-  for (unsigned looks = kLooksAtOneValue; looks != 0; --looks) {
-    unsigned seen = 0;
-    // A weak load, at an address that the assembler cannot see to be the same each time.
-    asm volatile("ld.shared.u32 %0, [%1];" : "=r"(seen) : "r"(address + (looks >> 16)) : "memory");
-    if (seen == wanted) return;
-    if (seen != last) looks = kLooksAtOneValue;
-    last = seen;
+inline constexpr bool kWaitsSplitWarps = true;
+#else
+inline constexpr bool kWaitsSplitWarps = false;
+#endif
+
+/// What 2 or 4 bytes of shared memory seem to hold. It promises nothing, but unlike a loop of
+/// atomic loads, a loop of these keeps the warp together. `turn` differs from pass to pass, and is
+/// under 2^16.
+template <class Word>
+VOTIVE_DEVICE unsigned glanceAt(const Word& word, [[maybe_unused]] unsigned turn) {
+#if defined(__CUDA_ARCH__)
+  // A weak load, at an address that the assembler cannot see to be the same each time.
+  const unsigned address = static_cast<unsigned>(__cvta_generic_to_shared(&word)) + (turn >> 16);
+  unsigned seen = 0;
+  if constexpr (sizeof(Word) == 2) {
+    asm volatile("ld.shared.u16 %0, [%1];" : "=r"(seen) : "r"(address) : "memory");
+  } else {
+    asm volatile("ld.shared.u32 %0, [%1];" : "=r"(seen) : "r"(address) : "memory");
   }
+  return seen;
+#else
+  return word;
 #endif
 }
 
