@@ -15,8 +15,7 @@ struct Even {
   __host__ __device__ static unsigned children(unsigned /*job*/, unsigned /*result*/) { return 0; }
 };
 
-/// As many jobs, but each is spawned by the one before, and so passes through the pool's lock
-/// twice.
+/// As many jobs, but each is spawned by the one before.
 struct EvenChains {
   static constexpr unsigned kRoots = kThreads;
 

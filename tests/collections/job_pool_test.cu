@@ -71,9 +71,10 @@ struct Census {
 /// Visits each of the block's cells once in each of two runs. A job visits its range's first cell,
 /// and splits the rest at random. It spawns one part, and either spawns the other or goes on with
 /// it.
+template <std::size_t Capacity>
 __global__ void __launch_bounds__(1024)
     visitAll(Census census, unsigned roots, votive::Span<Range> overflow) {
-  __shared__ votive::JobPool<Range, 4> pool;
+  __shared__ votive::JobPool<Range, Capacity> pool;
   pool.init(overflow);
   const auto cells = static_cast<unsigned>(census.visits.size() / (gridDim.x * gridDim.y));
   const unsigned base = cells * (blockIdx.x + (gridDim.x * blockIdx.y));
@@ -106,11 +107,14 @@ __global__ void __launch_bounds__(1024)
 }
 
 /// Returns the number of jobs that found no room.
+template <std::size_t Capacity = 4>
 unsigned refusalsOf(dim3 grid, dim3 block, unsigned roots, votive::Span<Range> overflow) {
-  const DeviceArray<unsigned> visits(volume(grid) * (kLight ? 300 : 30000));
+  const unsigned lightCells = Capacity == 4 ? 300 : 6000;
+  const DeviceArray<unsigned> visits(volume(grid) * (kLight ? lightCells : 30000));
   const DeviceArray<unsigned> refusals(1);
   const DeviceArray<unsigned> faults(1);
-  votive::launch({grid, block}, visitAll, Census{visits, refusals, faults}, roots, overflow);
+  votive::launch({grid, block}, visitAll<Capacity>, Census{visits, refusals, faults}, roots,
+                 overflow);
   const std::vector<unsigned> found = toHost(visits);
   EXPECT_EQ(std::count(found.begin(), found.end(), 2U), found.size()) << describe(block);
   EXPECT_EQ(toHost(faults)[0], 0U) << describe(block);
@@ -124,6 +128,13 @@ TEST_F(JobPools, RunEveryJobOnceInBlocksOfAnyShape) {
 
 TEST_F(JobPools, HandBackTheJobsThatFindNoRoom) {
   for (const dim3 block : blockShapes(128)) EXPECT_GT(refusalsOf(1, block, 3, {}), 0U);
+}
+
+// With room for four jobs a thread, each thread has a pocket.
+TEST_F(JobPools, PassJobsThroughPocketsWhetherFullOrNot) {
+  const DeviceArray<Range> overflow(30000);
+  EXPECT_EQ(refusalsOf<132>(1, 33, 50, overflow), 0U);
+  EXPECT_GT(refusalsOf<132>(1, {11, 3}, 3, {}), 0U);
 }
 
 TEST_F(JobPools, ShareTheOverflowAmongTheBlocks) {
@@ -151,6 +162,39 @@ TEST_F(JobPools, ReturnAtOnceWithoutJobs) {
 }
 
 TEST_F(JobPools, HoldExactlyTheirCapacity) { EXPECT_EQ(resultOf({1, 32}, fanOut, 1, 4), 5U); }
+
+using PocketedPool = votive::JobPool<unsigned, 200>;
+
+/// One thread fills the pool before the run, or one job does while the other warp is idle.
+__global__ void fillUp(unsigned* counts, bool inJob, votive::Span<unsigned> overflow) {
+  __shared__ PocketedPool pool;
+  pool.init(overflow);
+  const auto fill = [&] {
+    while (pool.trySpawn(counts[0] + 1)) ++counts[0];
+  };
+  if (rank() == 0 && !inJob) {
+    fill();
+    if (pool.size() != pool.capacity()) counts[0] = 0;
+  }
+  pool.run(
+      inJob ? 1 : 0, [](unsigned) { return 0U; },
+      [&](unsigned job) {
+        if (job != 0) {
+          atomicAdd(&counts[1], job);
+          return;
+        }
+        for (unsigned next = 1; next <= pool.capacity(); ++next) pool.spawn(next);
+      });
+}
+
+TEST_F(JobPools, CountThePocketsTowardsTheirCapacity) {
+  const DeviceArray<unsigned> overflow(7);
+  for (const unsigned block : {33U, 50U}) {
+    EXPECT_EQ(resultsOf(2, {1, block}, fillUp, false, overflow),
+              (std::vector<unsigned>{207, 207 * 208 / 2}));
+    EXPECT_EQ(resultsOf(2, {1, block}, fillUp, true, overflow)[1], 207U * 208 / 2);
+  }
+}
 
 /// A binary tree of jobs from one root.
 __global__ void spread(unsigned* jobsOfWarp, int depth) {

@@ -2,6 +2,7 @@
 
 #include <votive/collections/job_status.cuh>
 #include <votive/core/span.cuh>
+#include <votive/detail/collections/job_pockets.cuh>
 #include <votive/detail/collections/requests.cuh>
 #include <votive/detail/collections/storage.cuh>
 
@@ -15,7 +16,7 @@ VOTIVE_BEGIN_NAMESPACE
 ///     if (threadIdx.x == 0) pool.spawn(whole);
 ///     pool.run([&](Range range) { if (range.size() > 1) { pool.spawn(range.left()); ... } });
 ///
-/// The newest job goes first, which keeps few waiting. A warp takes a job for each of its lanes as
+/// The newest jobs go first, which keeps few waiting. A warp takes a job for each of its lanes as
 /// soon as all have returned from `work`. A job sees what was written before its spawn. It calls no
 /// collective and no barrier, and waits for no other job.
 template <class Job, std::size_t Capacity>
@@ -27,8 +28,15 @@ class JobPool : public detail::SharedObject {
     initWith([&] {
       const std::size_t share = overflow.size() / detail::gridBlocks();
       overflow_ = overflow.data() + (share * detail::blockRank());
-      capacity_ = static_cast<unsigned>(detail::minOf(Capacity + share, kMostJobs));
+      // A lone warp has nobody to share the lock with.
+      const unsigned threads = detail::blockThreads();
+      pocketCount_ = threads > detail::kWarpLanes && Capacity / 4 >= threads ? threads : 0;
+      stackCapacity_ =
+          static_cast<unsigned>(detail::minOf(Capacity + share, kMostJobs)) - pocketCount_;
       size_ = 0;
+      idleWarps_ = warps();
+      wasFull_ = 0;
+      pockets_ = {};
       lock_ = {};
     });
   }
@@ -36,37 +44,33 @@ class JobPool : public detail::SharedObject {
   /// The number of jobs that can wait, this block's overflow included.
   VOTIVE_DEVICE std::size_t capacity() const {
     expectInitialised();
-    return capacity_;
+    return stackCapacity_ + pocketCount_;
   }
 
-  /// The number of jobs that are waiting at this instant.
+  /// The number of jobs that are waiting. While others spawn or take, it is an estimate.
   VOTIVE_DEVICE std::size_t size() const {
     expectInitialised();
-    return detail::peek(size_);
+    return detail::peek(size_) + (pocketCount_ != 0 ? pockets_.countClaimed() : 0);
   }
 
   /// Adds a job, from any code: inside a job or before `run`. False if the pool and its overflow
   /// are full. The job is then still the caller's, to do on the spot or to report.
   [[nodiscard]] VOTIVE_DEVICE bool trySpawn(const Job& job) {
     expectInitialised();
-    const unsigned capacity = capacity_;
-    return detail::changeUnderLock(
-        lock_, size_, [&](const detail::Requests<detail::CoalescedGroup>& group, unsigned& size) {
-          return detail::growBy(group, size, capacity, [&](unsigned position) {
-            if (position < Capacity) {
-              jobs_.set(position, job);
-            } else {
-              detail::overwrite(overflow_[position - Capacity], job);
-            }
-          });
-        });
+    const auto fill = [&](unsigned pocket) { jobs_.set(pocket, job); };
+    if (prefersPockets() && pockets_.tryFill(detail::threadRank(), fill)) return true;
+    if (tryPush(job)) return true;
+    if (pocketCount_ == 0) return false;
+    // The whole capacity is usable. But this pocket's thread may be idle, and need another pass.
+    set(wasFull_, 1);
+    return pockets_.tryFillAny(pocketCount_, fill);
   }
 
   /// As trySpawn, but a full pool stops the kernel with a message, in every build.
   VOTIVE_DEVICE void spawn(const Job& job) {
     if (trySpawn(job)) return;
     detail::failInAnyBuild("the JobPool is full: give init() more overflow, or use trySpawn",
-                           {"Capacity", Capacity}, {"overflow", capacity_ - Capacity});
+                           {"Capacity", Capacity}, {"overflow", capacity() - Capacity});
   }
 
   /// Collective. Calls `work(Job&)` for every job, on the thread that takes it, and returns
@@ -85,17 +89,49 @@ class JobPool : public detail::SharedObject {
       detail::failInAnyBuild("JobPool::run takes from 0 to 2^31 jobs", {"count", count},
                              {"most", kMostJobs});
     }
-    if (detail::threadRank() == 0) {
-      nextIndex_ = 0;
-      busyWarps_ = (detail::blockThreads() + detail::kWarpLanes - 1) / detail::kWarpLanes;
-    }
-    detail::collectiveBarrier();
+    if (detail::threadRank() == 0) nextIndex_ = 0;
+    do {
+      if (detail::threadRank() == 0) {
+        set(idleWarps_, 0);
+        set(wasFull_, 0);
+      }
+      detail::collectiveBarrier();
+      takeJobs(static_cast<unsigned>(count), jobAt, work);
+    } while (detail::syncBlockAny(detail::peek(wasFull_) != 0));
+  }
 
+ private:
+  static constexpr std::size_t kMostJobs = std::size_t{1} << 31;
+
+  // The cycles between two looks of an idle warp, which takes its time from the busy ones.
+  static constexpr unsigned kShortestPause = 512;
+  static constexpr unsigned kLongestPause = 4096;
+
+  VOTIVE_DEVICE static unsigned warps() { return detail::BlockGroup().warps(); }
+
+  VOTIVE_DEVICE static void set(unsigned& word, unsigned value) {
+    scoped::store<Order::relaxed, Scope::block>(&word, value, detail::InEitherSpace{});
+  }
+
+  /// Every thread calls. Returns when no job is left, but for those in idle threads' pockets.
+  template <class JobAt, class Work>
+  VOTIVE_DEVICE void takeJobs(unsigned count, JobAt& jobAt, Work& work) {
+    const bool hasPocket = pocketCount_ != 0;
     Job job = detail::zeroBytes<Job>();
     bool hasJob = false;
-    bool indicesLeft = count != 0;
+    bool indicesLeft = detail::peek(nextIndex_) < count;
     while (true) {
-      hasJob = hasJob || tryTake(job);
+      if (hasPocket) {
+        pockets_.tryEmpty(detail::threadRank(), [&] {
+          const Job next = jobs_.get(detail::threadRank());
+          if constexpr (!detail::stl::is_void_v<decltype(work(job))>) {
+            if (hasJob) return tryPush(next);  // its parent is unfinished
+          }
+          detail::overwrite(job, next);
+          return hasJob = true;
+        });
+      }
+      if (pop(job, !hasJob)) hasJob = true;
       if (!hasJob && indicesLeft) {
         const unsigned index =
             scoped::fetchAdd<Order::relaxed, Scope::block>(&nextIndex_, 1, detail::InEitherSpace{});
@@ -106,26 +142,41 @@ class JobPool : public detail::SharedObject {
         hasJob = hasJob && detail::advanceJob(job, work);
         detail::syncWarp();  // shows each lane what the others spawned
       } else if (!awaitJobs()) {
-        break;
+        return;
       }
     }
-    detail::collectiveBarrier();
   }
 
- private:
-  static constexpr std::size_t kMostJobs = std::size_t{1} << 31;
+  /// A job in a pocket waits for its own thread, so it goes there only while no warp is idle. Near
+  /// the limit, all spawns search in one order, so that none misses the last room.
+  VOTIVE_DEVICE bool prefersPockets() const {
+    return pocketCount_ != 0 && (detail::peek(idleWarps_) | detail::peek(wasFull_)) == 0;
+  }
 
-  // The cycles between two looks of an idle warp, which takes its time from the busy ones.
-  static constexpr unsigned kShortestPause = 512;
-  static constexpr unsigned kLongestPause = 4096;
-
-  VOTIVE_DEVICE bool tryTake(Job& job) {
-    if (detail::poll(size_) == 0) return false;
+  VOTIVE_DEVICE bool tryPush(const Job& job) {
+    const unsigned capacity = stackCapacity_;
+    const unsigned bottom = pocketCount_;
     return detail::changeUnderLock(
         lock_, size_, [&](const detail::Requests<detail::CoalescedGroup>& group, unsigned& size) {
+          return detail::growBy(group, size, capacity, [&](unsigned position) {
+            const unsigned slot = bottom + position;
+            if (slot < Capacity) {
+              jobs_.set(slot, job);
+            } else {
+              detail::overwrite(overflow_[slot - Capacity], job);
+            }
+          });
+        });
+  }
+
+  /// The whole warp calls.
+  VOTIVE_DEVICE bool pop(Job& job, bool active) {
+    return detail::changeAsWarp(
+        lock_, size_, active && detail::poll(size_) != 0,
+        [&](const detail::Requests<detail::CoalescedGroup>& group, unsigned& size) {
           return detail::shrinkBy(group, size, [&](unsigned position) {
-            detail::overwrite(
-                job, position < Capacity ? jobs_.get(position) : overflow_[position - Capacity]);
+            const unsigned slot = pocketCount_ + position;
+            detail::overwrite(job, slot < Capacity ? jobs_.get(slot) : overflow_[slot - Capacity]);
           });
         });
   }
@@ -134,13 +185,13 @@ class JobPool : public detail::SharedObject {
   /// every warp is in here, and the jobs themselves need no counting. False when that is so.
   VOTIVE_DEVICE bool awaitJobs() {
     const bool leads = detail::laneIndex() == 0;
-    if (leads) scoped::reduceAdd<Order::relaxed, Scope::block>(&busyWarps_, ~0U);
+    if (leads) scoped::reduceAdd<Order::relaxed, Scope::block>(&idleWarps_, 1);
     for (unsigned pause = kShortestPause; !detail::anyLane(leads && detail::poll(size_) != 0);
          pause = detail::minOf(2 * pause, kLongestPause)) {
-      if (detail::anyLane(leads && detail::poll(busyWarps_) == 0)) return false;
+      if (detail::anyLane(leads && detail::poll(idleWarps_) == warps())) return false;
       detail::pauseFor(pause);
     }
-    if (leads) scoped::reduceAdd<Order::relaxed, Scope::block>(&busyWarps_, 1);
+    if (leads) scoped::reduceAdd<Order::relaxed, Scope::block>(&idleWarps_, ~0U);
     // Untestable: this keeps the warp from taking a job before it counts as busy. The others could
     // otherwise stop early, but this warp would still do all jobs, only more slowly.
     detail::syncWarp();
@@ -148,10 +199,13 @@ class JobPool : public detail::SharedObject {
   }
 
   detail::TicketLock lock_;
-  unsigned size_;
-  unsigned capacity_;
+  unsigned size_;  // of the stack
+  unsigned stackCapacity_;
+  unsigned pocketCount_;  // the first slots are pockets, and the stack lies above them
+  unsigned wasFull_;
   unsigned nextIndex_;
-  unsigned busyWarps_;
+  unsigned idleWarps_;
+  detail::JobPockets pockets_;
   Job* overflow_;
   detail::Slots<Job, Capacity> jobs_;
 };

@@ -49,6 +49,18 @@ VOTIVE_DEVICE State peek(const State& state) {
   return detail::poll(state);
 }
 
+/// The section of the two calls below.
+template <class State, class Change>
+VOTIVE_DEVICE bool changeState(const Requests<CoalescedGroup>& group, State& state,
+                               Change& change) {
+  State copy = state;
+  const bool granted = change(group, copy);
+  group.sync();  // every lane has read the state
+  if (group.rank() == 0)
+    scoped::store<Order::relaxed, Scope::block>(__builtin_addressof(state), copy, InEitherSpace{});
+  return granted;
+}
+
 /// From any code. The lanes that arrive together with the same `lock` acquire it once, and all run
 /// `change(group, copy)` side by side. Each must leave the same in its copy of `state`, which then
 /// replaces it in one store: the instant at which all their requests take effect.
@@ -59,14 +71,24 @@ VOTIVE_DEVICE bool changeUnderLock(TicketLock& lock, State& state, Change change
   bool granted = false;
   lock.serve(arrived, [&](LaneMask peers) {
     const CoalescedGroup lanes = arrived.partition(peers);
-    const Requests<CoalescedGroup> group(lanes, lanes.threads(), lanes.rank());
-    State copy = state;
-    granted = change(group, copy);
-    group.sync();  // every lane has read the state
-    if (group.rank() == 0)
-      scoped::store<Order::relaxed, Scope::block>(__builtin_addressof(state), copy,
-                                                  InEitherSpace{});
+    granted = detail::changeState({lanes, lanes.threads(), lanes.rank()}, state, change);
   });
+  return granted;
+}
+
+/// The same in far fewer instructions, when the whole warp calls with one lock. Only the lanes that
+/// are `active` have a request.
+template <class State, class Change>
+VOTIVE_DEVICE bool changeAsWarp(TicketLock& lock, State& state, bool active, Change change) {
+  const LaneMask asking = ballot(active);
+  if (asking == 0) return false;
+  const auto warp = CoalescedGroup::wholeWarp();
+  const unsigned place = active ? countBits(asking & warp.earlierLanes()) : ~0U;
+  bool granted = false;
+  const auto section = [&](LaneMask /*peers*/) {
+    granted = detail::changeState({warp, countBits(asking), place}, state, change);
+  };
+  lock.serveGroup(warp, kAllLanes, section);
   return granted;
 }
 

@@ -23,6 +23,9 @@ class CoalescedGroup : public Lane {
     return {activeLanes<Site>(), laneIndex()};
   }
 
+  /// For a call that every lane makes. In a block's last warp, `threads()` may count too many.
+  VOTIVE_DEVICE static CoalescedGroup wholeWarp() { return {kAllLanes, laneIndex()}; }
+
   VOTIVE_DEVICE LaneMask members() const { return members_; }
   VOTIVE_DEVICE unsigned threads() const { return countBits(members_); }
   VOTIVE_DEVICE unsigned rank() const { return countBits(members_ & earlierLanes()); }
