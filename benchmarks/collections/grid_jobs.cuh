@@ -1,9 +1,11 @@
 // Work that starts from one job: GridJobPool beside the level-by-level techniques.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "grid_problems.cuh"
@@ -73,10 +75,11 @@ constexpr const char* kPool = "GridJobPool";
 template <class Problem, class TrialOf>
 std::vector<std::string> enterLevels(const std::string& scenario, Barrier barrier,
                                      TrialOf trialOf) {
+  constexpr const char* kNames[] = {"launch and wait, grid ", "queued launches, grid ",
+                                    "grid barrier, grid "};
   std::vector<std::string> names;
   for (const unsigned blocks : {2U, 4U, 8U}) {
-    names.push_back((barrier == Barrier::launch ? "a launch a level, " : "grid barrier, ") +
-                    std::to_string(blocks) + " blocks");
+    names.push_back(kNames[static_cast<int>(barrier)] + std::to_string(blocks));
     enterTrial(scenario + "/" + names.back(),
                [=] { return trialOf(Levels<Problem>(gridOf(blocks), barrier)); });
   }
@@ -89,13 +92,15 @@ inline void addTree(const std::string& scenario, LopsidedTree tree, unsigned job
     return TreeTrial<decltype(technique)>{std::move(technique), tree, jobs};
   };
   enterTrial(scenario + "/" + kPool, [=] {
-    return trialOf(Pool<LopsidedTree>(gridOf(kResidentBlocks), votive::JobOrder::newestFirst));
+    return trialOf(Pool<LopsidedTree>(gridOf(2), 2 * kThreads, votive::JobOrder::newestFirst));
   });
   enterTrial(scenario + "/known in advance", [=] { return trialOf(Known()); });
   Scoreboard::instance().add({scenario, kPool, {"known in advance"}, againstKnown});
   Scoreboard::instance().add({scenario, kPool,
                               enterLevels<LopsidedTree>(scenario, Barrier::launch, trialOf),
                               againstLaunches});
+  Scoreboard::instance().add(
+      {scenario, kPool, enterLevels<LopsidedTree>(scenario, Barrier::wait, trialOf), {}});
 }
 
 inline void addRoads(const std::string& scenario, unsigned side, bool highways,
@@ -105,7 +110,7 @@ inline void addRoads(const std::string& scenario, unsigned side, bool highways,
     return RoadTrial<decltype(technique)>{std::move(technique), **journey};
   };
   enterTrial(scenario + "/" + kPool, [=] {
-    return trialOf(Pool<ShortestPaths>(gridOf(kResidentBlocks), votive::JobOrder::oldestFirst));
+    return trialOf(Pool<ShortestPaths>(gridOf(4), kThreads, votive::JobOrder::oldestFirst));
   });
   std::vector<std::string> peers = enterLevels<ShortestPaths>(scenario, Barrier::launch, trialOf);
   for (const std::string& peer :

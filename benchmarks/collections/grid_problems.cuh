@@ -2,6 +2,7 @@
 // returns its part of a digest. Every technique calls the same.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <queue>
 #include <utility>

@@ -29,7 +29,7 @@ __device__ inline void addUp(unsigned* digest, unsigned part) {
 }
 
 template <class Problem, class Job = typename Problem::Job>
-__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+__global__ void __launch_bounds__(2 * kThreads, kResidentBlocks / 2)
     runPool(Problem problem, votive::GridJobView<Job> pool, unsigned* digest) {
   unsigned sum = 0;
   pool.run([&](Job job) { sum += problem.perform(job, [&](Job next) { pool.spawn(next); }); });
@@ -41,15 +41,17 @@ class Pool {
   using Job = typename Problem::Job;
 
  public:
-  Pool(unsigned blocks, votive::JobOrder order) : blocks_(blocks), pool_(kCapacity, order) {}
+  Pool(unsigned blocks, unsigned threads, votive::JobOrder order)
+      : blocks_(blocks), threads_(threads), pool_(kCapacity, order) {}
 
   void solve(const Problem& problem, Job root, unsigned* digest) const {
     pool_.spawn(root);
-    votive::launch({blocks_, kThreads}, runPool<Problem>, problem, pool_.view(), digest);
+    votive::launch({blocks_, threads_}, runPool<Problem>, problem, pool_.view(), digest);
   }
 
  private:
   unsigned blocks_;
+  unsigned threads_;
   votive::GridJobPool<Job> pool_;
 };
 
@@ -121,6 +123,7 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks)
 }
 
 enum class Barrier {
+  wait,         ///< the host asks after each level whether any job is left
   launch,       ///< the host queues 32 levels before it asks whether any job is left
   cooperative,  ///< one kernel, with a barrier for the grid
 };
@@ -140,7 +143,8 @@ class Levels {
       check(cudaLaunchCooperativeKernel(runLevels<Problem, Job>, blocks_, kThreads, arguments));
       return;
     }
-    for (unsigned level = 0; level % 32 != 0 || counts_.getToHost(level % 3) != 0; ++level)
+    const unsigned queued = barrier_ == Barrier::wait ? 1 : 32;
+    for (unsigned level = 0; level % queued != 0 || counts_.getToHost(level % 3) != 0; ++level)
       votive::launch({blocks_, kThreads}, runLevel<Problem, Job>, problem, frontiers, level,
                      digest);
   }

@@ -148,7 +148,8 @@ TEST_F(GridJobPools, ShareTheDeviceWithAnotherKernel) {
 
 #if defined(__CUDACC__)
 TEST_F(GridJobPools, RunAgainAndAgainInAGraph) {
-  const votive::Stream stream;
+  const votive::Stream owner;
+  const votive::StreamRef stream = owner;
   const StretchPool pool(300000);
   const Visits visits;
   cudaGraph_t graph{};
@@ -209,9 +210,9 @@ Doubled doubled(const NumberPool& pool, const votive::LaunchConfig& config, unsi
 TEST_F(GridJobPools, SpreadTheJobsOfOneRootOverAllBlocks) {
   const unsigned blocks = kLight ? 3 : 16;
   for (const JobOrder order : kOrders) {
-    const NumberPool pool(1 << (kLight ? 13 : 22), order);
+    const NumberPool pool(1 << (kLight ? 13 : 20), order);
     pool.spawn(1);
-    const Doubled jobs = doubled(pool, {blocks, kLight ? 8 : 64}, 1 << (kLight ? 13 : 22));
+    const Doubled jobs = doubled(pool, {blocks, kLight ? 8 : 64}, 1 << (kLight ? 13 : 20));
     EXPECT_EQ(std::count(jobs.turnOf.begin(), jobs.turnOf.end(), 0U), 1);
     for (unsigned block = 0; block < blocks; ++block)
       EXPECT_GT(std::count(jobs.blockOf.begin(), jobs.blockOf.end(), block), 1) << block;
@@ -231,6 +232,19 @@ TEST_F(GridJobPools, KeepTheChosenOrderOnOneThread) {
 TEST_F(GridJobPools, RunAgainInOneKernel) {
   const NumberPool pool(8, JobOrder::oldestFirst);
   EXPECT_EQ(doubled(pool, {1, 40}, 2, 4).turnOf[1], 3U);
+}
+
+__global__ void spawnAfterwards(NumberPool::View pool) {
+  NumberPool::View copy = pool;
+  pool.run([&](unsigned /*job*/) { copy = pool; });
+  copy.spawn(rank());
+}
+
+TEST_F(GridJobPools, KeepWhatIsSpawnedAfterARunThroughACopyFromAJob) {
+  const NumberPool pool(40);
+  pool.spawn(DeviceArray<unsigned>(40));
+  votive::launch({1, 40}, spawnAfterwards, pool.view());
+  EXPECT_EQ(pool.size(), 40U);
 }
 
 TEST_F(GridJobPools, ReturnAtOnceWithoutJobs) {

@@ -1,9 +1,8 @@
 // The jobs of a GridJobPool that lie in global memory, and the census that ends its run.
 //
-// It is the fetch-and-add queue of Gottlieb, Lubachevsky and Rudolph, which is a stack if takers
-// lower the tail instead of raising the head. One thread claims a batch: it draws on a semaphore,
-// and then on a position. Neither step waits or retries. Each thread of its group then moves one
-// job through one slot.
+// It is the fetch-and-add queue of Gottlieb, Lubachevsky and Rudolph, from which takers may also
+// take at the tail. One thread claims a batch: it draws on a semaphore, and then on a position.
+// Neither step waits or retries. Each thread of its group then moves one job through one slot.
 //
 // Why a slot's wait ends: the semaphores keep the tail from 0 to `capacity` beyond the head, once
 // the claims under way have their positions. So the claims on one slot alternate between a put and
@@ -29,6 +28,10 @@ struct Census {
   unsigned long long word;
 
   VOTIVE_HOST_DEVICE unsigned idleBlocks() const { return static_cast<unsigned>(word % kBusy); }
+
+  VOTIVE_HOST_DEVICE unsigned blocks() const {
+    return idleBlocks() + static_cast<unsigned>(word % kJob / kBusy);
+  }
 
   /// Those that nobody has claimed. The count is negative while a block that asked for too many
   /// has yet to say so.
@@ -179,9 +182,12 @@ class JobStore {
           scoped::inGlobal);
     }
     if (count == 0) return {};
-    const unsigned first = order_ == JobOrder::oldestFirst
-                               ? add(counters_->head, count)
-                               : add(counters_->tail, 0 - count) - count;
+    // At the tail, all puts and takes queue for the same few slots. So newestFirst goes there only
+    // when more than a job for each thread waits, to keep that backlog from growing.
+    const bool atHead =
+        order_ == JobOrder::oldestFirst || before.jobs() <= before.blocks() * blockThreads();
+    const unsigned first =
+        atHead ? add(counters_->head, count) : add(counters_->tail, 0 - count) - count;
     scoped::reduceAdd<Order::relaxed>(&counters_->used, 0 - count, scoped::inGlobal);
     return {first, count};
   }

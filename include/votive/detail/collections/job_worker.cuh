@@ -57,10 +57,9 @@ class JobWorker {
  private:
   static constexpr auto kSharedJobs = static_cast<unsigned>(SharedJobs);
 
-  static constexpr unsigned kCyclesBetweenLooks = 4096;
-  static constexpr unsigned kFewestToShare = 64;
+  // Giving stalls a block for about a round, so it seldom looks for takers.
+  static constexpr unsigned kCyclesBetweenLooks = 16384;
   static constexpr unsigned kRoundsAheadOfBacklog = 4;
-  static constexpr unsigned kTopUpShare = 4;
 
   // The first jobs may come from a block that starts a little later than this one.
   static constexpr unsigned kPatientBlocks = 2048;
@@ -81,6 +80,10 @@ class JobWorker {
 
   VOTIVE_DEVICE bool leads() const { return block_.rank() == 0; }
   VOTIVE_DEVICE bool oldestFirst() const { return store_.order() == JobOrder::oldestFirst; }
+
+  /// What an idle block takes, and the least that a busy one asks for. It leaves threads for the
+  /// jobs' children, and jobs for other blocks.
+  VOTIVE_DEVICE unsigned ration() const { return (block_.threads() + 3) / 4; }
 
   /// Passes one barrier.
   template <bool All>
@@ -117,8 +120,8 @@ class JobWorker {
 
     const unsigned wanted = takers.count() - dealt;
     const bool idle = wanted == block_.threads();
-    const bool asks = idle || (hasBacklog(news) && wanted * kTopUpShare >= block_.threads());
-    if (asks && leads()) shared().jobs = idle ? await(wanted) : store_.claimJobs(wanted);
+    const bool asks = idle || (hasBacklog(news) && wanted >= ration());
+    if (asks && leads()) shared().jobs = idle ? await() : store_.claimJobs(wanted);
     block_.sync();  // the deque has been read, and may take pushes again
     rounds_ = minOf(rounds_, kRoundsAheadOfBacklog) + 1;
     if (!asks) return true;
@@ -131,9 +134,9 @@ class JobWorker {
     return !idle || claim.count != 0;
   }
 
-  VOTIVE_DEVICE JobClaim await(unsigned wanted) const {
+  VOTIVE_DEVICE JobClaim await() const {
     const bool patient = rounds_ == 0 && blockRank() < kPatientBlocks;
-    return store_.awaitJobs(wanted, rounds_ != 0, patient ? kPatientLooks : 0);
+    return store_.awaitJobs(ration(), rounds_ != 0, patient ? kPatientLooks : 0);
   }
 
   /// Jobs wait in the store, and no idle block will take them.
@@ -146,10 +149,13 @@ class JobWorker {
     const unsigned threads = block_.threads();
     const unsigned roomy = size > threads + (kSharedJobs / 2) ? threads + (kSharedJobs / 4) : size;
     if (news.word == 0) return roomy;
-    if (oldestFirst() && hasBacklog(news) && rounds_ > kRoundsAheadOfBacklog) return 0;
+
+    // A block that went on with its own jobs would leave those of a long queue to grow old.
+    const bool longQueue = hasBacklog(news) && news.jobs() >= news.blocks() * threads;
+    if (oldestFirst() && longQueue && rounds_ > kRoundsAheadOfBacklog) return 0;
 
     const unsigned idleThreads = news.idleBlocks() * threads;
-    if (idleThreads <= news.jobs() || size < minOf(kFewestToShare, 2 * threads)) return roomy;
+    if (idleThreads <= news.jobs() || size <= threads / 2) return roomy;
     const unsigned spare = size - minOf(size / 2, threads);
     return minOf(roomy, size - minOf(spare, idleThreads - news.jobs()));
   }
@@ -169,7 +175,9 @@ class JobWorker {
       const unsigned place = moved + block_.rank();
       store_.put(claim, place, deque().at(first + place), kAllLanes);
     }
-    block_.sync();  // a put may be waiting for a take, so none is claimed behind it
+    // Untestable: a put may wait for a take, so this block claims none before its puts are done.
+    // It takes three blocks at one slot, in just the wrong order.
+    block_.sync();
     return claim.count;
   }
 
