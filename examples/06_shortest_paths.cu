@@ -162,9 +162,10 @@ class Words {
 
   unsigned number(const char* what, unsigned least, unsigned most) {
     const std::string_view word = next();
-    const char* const end = word.data() + word.size();
+    const char* const first = word.data();
+    const char* const end = first + word.size();
     unsigned value = 0;
-    const auto [stop, error] = std::from_chars(word.data(), end, value);
+    const auto [stop, error] = std::from_chars(first, end, value);
     if (error == std::errc() && stop == end && value >= least && value <= most) return value;
     throw std::invalid_argument(std::string(what) + " must be a whole number from " +
                                 std::to_string(least) + " to " + std::to_string(most) +

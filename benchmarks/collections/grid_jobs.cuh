@@ -74,7 +74,7 @@ constexpr const char* kPool = "GridJobPool";
 /// Enters `trialOf(technique)` for each size of grid, and returns the techniques' names.
 template <class Problem, class TrialOf>
 std::vector<std::string> enterLevels(const std::string& scenario, Barrier barrier,
-                                     TrialOf trialOf) {
+                                     const TrialOf& trialOf) {
   constexpr const char* kNames[] = {"launch and wait, grid ", "queued launches, grid ",
                                     "grid barrier, grid "};
   std::vector<std::string> names;

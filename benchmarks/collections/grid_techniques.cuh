@@ -139,7 +139,7 @@ class Levels {
     Frontiers<Job> frontiers{jobs_.data(), counts_.data()};
     votive::launch({1, 1}, startLevels<Job>, frontiers, root);
     if (barrier_ == Barrier::cooperative) {
-      void* arguments[] = {&problem, &frontiers, &digest};
+      void* arguments[] = {&problem, &frontiers, static_cast<void*>(&digest)};
       check(cudaLaunchCooperativeKernel(runLevels<Problem, Job>, blocks_, kThreads, arguments));
       return;
     }

@@ -30,7 +30,8 @@ class JobPool : public detail::SharedObject {
       overflow_ = overflow.data() + (share * detail::blockRank());
       // A lone warp has nobody to share the lock with.
       const unsigned threads = detail::blockThreads();
-      pocketCount_ = threads > detail::kWarpLanes && Capacity / 4 >= threads ? threads : 0;
+      pocketCount_ =
+          threads > detail::kWarpLanes && std::size_t{4} * threads <= Capacity ? threads : 0;
       stackCapacity_ =
           static_cast<unsigned>(detail::minOf(Capacity + share, kMostJobs)) - pocketCount_;
       size_ = 0;

@@ -47,9 +47,10 @@ template <class Word>
 VOTIVE_DEVICE unsigned glanceAt(const Word& word, [[maybe_unused]] unsigned turn) {
 #if defined(__CUDA_ARCH__)
   // A weak load, at an address that the assembler cannot see to be the same each time.
-  const unsigned address = static_cast<unsigned>(__cvta_generic_to_shared(&word)) + (turn >> 16);
+  const void* const pointer = __builtin_addressof(word);
+  const unsigned address = static_cast<unsigned>(__cvta_generic_to_shared(pointer)) + (turn >> 16);
   unsigned seen = 0;
-  if constexpr (sizeof(Word) == 2) {
+  if constexpr (sizeof(Word) == 2) {  // NOLINT(bugprone-branch-clone): it does not read asm
     asm volatile("ld.shared.u16 %0, [%1];" : "=r"(seen) : "r"(address) : "memory");
   } else {
     asm volatile("ld.shared.u32 %0, [%1];" : "=r"(seen) : "r"(address) : "memory");

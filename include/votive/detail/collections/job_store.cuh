@@ -98,7 +98,7 @@ class JobStore {
     JobClaim claim{};
     if (group.leads(peers)) claim = claimRoom(countBits(peers));
     claim = detail::shuffle(claim, lowestBit(peers), group.members());
-    const unsigned place = countBits(peers & group.earlierLanes());
+    const unsigned place = detail::countBits(peers & group.earlierLanes());
     put(claim, place, job, group.members());
     return place < claim.count;
   }
@@ -108,7 +108,7 @@ class JobStore {
     [[maybe_unused]] const NotWaiting asksOnce{};
     // Without this look, requests that are about to be withdrawn could keep it full for good.
     if (scoped::load<Order::relaxed>(&counters_->used, scoped::inGlobal) >= capacity_) return {};
-    const unsigned used = minOf(add(counters_->used, wanted), capacity_);
+    const unsigned used = detail::minOf(add(counters_->used, wanted), capacity_);
     const unsigned count = minOf(wanted, capacity_ - used);
     if (count != wanted)
       scoped::reduceAdd<Order::relaxed>(&counters_->used, count - wanted, scoped::inGlobal);
