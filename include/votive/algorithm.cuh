@@ -5,3 +5,4 @@
 #include <votive/algorithm/memory_profile.cuh>
 #include <votive/algorithm/scatter_table.cuh>
 #include <votive/algorithm/stencil.cuh>
+#include <votive/algorithm/stencil_steps.cuh>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tuple>
-#include <type_traits>
+#include <utility>
 #include <votive/algorithm/stencil_fields.cuh>
 #include <votive/detail/stencil/dispatch.cuh>
 
@@ -18,21 +18,30 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 /// Returns once the work is queued on `stream`. Throws Error for grids that differ in their
 /// extents, that overlap or that kernels cannot reach, and for a tile too large for shared memory.
 ///
-/// @tparam Shape  A TileShape, in place of the planner's choice.
+/// @tparam Shape  A TileShape, to use whatever the grid's shape.
 /// @param in      A PitchedSpan, or `inputs(...)` for a functor that takes several windows.
-template <class Shape = PlannedShape, class In, class Out, int Rank, class Radius, class Border,
-          class Functor>
-void stencil(const In& in, PitchedSpan<Out, Rank> out, Radius /*radius*/, Border border,
-             Functor functor, AnyStream stream = {}) {
-  static_assert(!std::is_const_v<Out>, "A stencil's output is not const.");
+/// @param out     A PitchedSpan, `reduceInto(...)`, or `outputs(...)` for several of either.
+/// @param radius  `radius<2>`; or at run time an integer or `dynamicRadius(...)`, of any size.
+/// @param border  One of `border::`, or `border::perAxis(...)`.
+template <class Shape = PlannedShape, class In, class Out, class Radius, class Border,
+          class Functor, class = decltype(detail::outputsOf(std::declval<const Out&>()))>
+void stencil(const In& in, const Out& out, Radius radius, Border border, Functor functor,
+             AnyStream stream = {}) {
   stream = detail::streamOfThisFile(stream.handle);
-  const auto run = [&](const auto&... fields) {
-    detail::checkStencil<Radius, Border>(out, stream.handle, fields...);
-    if (out.empty()) return;
-    using Kernel = detail::StencilPlan<Shape, Out, Rank, Radius, std::decay_t<decltype(fields)>...>;
-    detail::launchStencil<Kernel>(out, border, functor, stream.handle, fields...);
+  const auto run = [&](const auto& first, const auto&... others) {
+    constexpr int kRank = decltype(detail::fieldOf(first))::kRank;
+    if constexpr (detail::requireRadius<Radius>() && detail::requireBorder<Border, kRank>()) {
+      const auto view = detail::fieldOf(first).view;
+      const auto task = detail::taskOf(view.extents(), Point<kRank>::of(0, 0, 0),
+                                       detail::checkedRadius(detail::kStencil, radius), border,
+                                       detail::outputsOf(out));
+      detail::checkStencil(task, stream.handle, detail::fieldOf(first), detail::fieldOf(others)...);
+      if (view.empty()) return;
+      detail::launchStencil<Shape>(detail::kStencil, task, functor, stream.handle,
+                                   detail::fieldOf(first), detail::fieldOf(others)...);
+    }
   };
-  std::apply(run, detail::fieldsOf(in));
+  std::apply(run, detail::viewsOf(in));
 }
 
 /// The same in one dimension, for Spans, Thrust vectors or anything else with data() and size().

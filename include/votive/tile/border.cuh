@@ -2,6 +2,7 @@
 #pragma once
 
 #include <votive/config.cuh>
+#include <votive/detail/util/tuple.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace border {
@@ -50,6 +51,30 @@ struct Ghost {
     return index;
   }
 };
+
+/// One of the borders above for each dimension, x first.
+template <class... Borders>
+class PerAxis {
+ public:
+  PerAxis() = default;
+  VOTIVE_HOST_DEVICE constexpr explicit PerAxis(Borders... borders) : borders_(borders...) {}
+
+  template <int Axis>
+  VOTIVE_HOST_DEVICE constexpr auto along() const {
+    return detail::tupleAt<Axis>(borders_);
+  }
+
+ private:
+  detail::Tuple<Borders...> borders_{};
+};
+
+/// A cell beyond two constant borders has the value of the later axis.
+///
+///     const auto channel = border::perAxis(border::wrap, border::constant(0.0F));
+template <class... Borders>
+VOTIVE_HOST_DEVICE constexpr PerAxis<Borders...> perAxis(Borders... borders) {
+  return PerAxis<Borders...>(borders...);
+}
 
 /// `v v | a b c`. The value converts to each field's element type.
 template <class T>

@@ -17,6 +17,20 @@ struct Radius {
 template <int... Reaches>
 inline constexpr Radius<Reaches...> radius{};
 
+/// A radius that is known only at run time: one number for all axes, or one for each, x first.
+template <int Count>
+struct DynamicRadius {
+  long long reaches[Count];
+};
+
+///     votive::stencil(in, out, votive::dynamicRadius(reach, 0), votive::border::clamp, across);
+template <class... Integers>
+VOTIVE_HOST_DEVICE constexpr DynamicRadius<sizeof...(Integers)> dynamicRadius(Integers... reaches) {
+  static_assert((detail::stl::is_integral_v<Integers> && ...),
+                "A radius is a whole number of cells.");
+  return {{static_cast<long long>(reaches)...}};
+}
+
 /// The cells of a tile without its halo.
 template <int Width, int Height = 1, int Depth = 1>
 struct TileShape {

@@ -24,7 +24,8 @@ VOTIVE_BEGIN_NAMESPACE
 template <class T, int Rank, class Radius, class Shape = PlannedShape>
 class TileLoader {
   using Tile = typename detail::ShapeOfLoader<T, Rank, Radius, Shape>::Type;
-  using Layout = detail::TileLayout<T, Rank, Radius, Tile>;
+  using Layout = detail::TileLayout<T, Rank, Tile>;
+  using R = detail::Reach<Rank, Radius>;
 
  public:
   static constexpr int kWidth = Tile::kX;
@@ -33,7 +34,8 @@ class TileLoader {
 
   /// Place it in shared memory. It needs no initialisation.
   struct alignas(detail::kVectorBytes) TempStorage {
-    char bytes[detail::FitsSharedMemory<Layout::kBytes>::kBytes];
+    char bytes[detail::FitsSharedMemory<detail::windowBytes<T>(
+{kWidth, kHeight, kDepth}, {R::kX, R::kY, R::kZ})>::kBytes];
   };
 
   VOTIVE_DEVICE explicit TileLoader(TempStorage& storage) : window_(storage.bytes) {}
@@ -54,7 +56,7 @@ class TileLoader {
     expectUsable(view);
     detail::collectiveBarrier();
     if (!view.empty())
-      detail::WindowLoad<Layout, Border>::start(window_, view, origin, border,
+      detail::WindowLoad<Layout, Border>::start(layout(), window_, view, origin, border,
                                                 detail::BlockGroup());
     detail::commitCopies();
   }
@@ -73,10 +75,10 @@ class TileLoader {
   template <class... Integers>
   VOTIVE_DEVICE T& operator()(Integers... indices) const {
     const detail::Offset at = detail::offsetOf<Rank>(indices...);
-    expectInWindow("x", at.x, kWidth, Layout::R::kX);
-    expectInWindow("y", at.y, kHeight, Layout::R::kY);
-    expectInWindow("z", at.z, kDepth, Layout::R::kZ);
-    return *Layout::cell(window_, at);
+    expectInWindow("x", at.x, kWidth, R::kX);
+    expectInWindow("y", at.y, kHeight, R::kY);
+    expectInWindow("z", at.z, kDepth, R::kZ);
+    return *layout().cell(window_, at);
   }
 
   /// Writes the tile without its halo to `origin` of a view, as far as it lies inside. It passes a
@@ -84,11 +86,13 @@ class TileLoader {
   VOTIVE_DEVICE void store(PitchedSpan<T, Rank> view, Point<Rank> origin) const {
     expectUsable(view);
     detail::collectiveBarrier();
-    detail::storeTile<Layout>(window_, view, origin, detail::BlockGroup());
+    detail::TileStore<Layout>::run(layout(), window_, view, origin, detail::BlockGroup());
     detail::collectiveBarrier();
   }
 
  private:
+  VOTIVE_DEVICE static constexpr Layout layout() { return Layout({R::kX, R::kY, R::kZ}); }
+
   VOTIVE_DEVICE static void expectUsable(PitchedSpan<const T, Rank> view) {
     const auto [x, y, z] = view.extents();
     const long long least = detail::minOf(x, detail::minOf(y, z));

@@ -31,10 +31,10 @@ auto rowOf(const char* call, Range& range) {
 /// A PitchedSpan without its types.
 struct GridOperand {
   std::string name;
-  const void* start;
-  int rank;
-  Extents<3> extents;
-  std::size_t cellBytes, alignment, pitch, planePitch;
+  const void* start = nullptr;
+  int rank = 0;
+  Extents<3> extents{0, 0, 0};
+  std::size_t cellBytes = 0, alignment = 0, pitch = 0, planePitch = 0;
 
   std::string describeExtents() const {
     return std::to_string(extents.x) + (rank < 2 ? "" : " x " + std::to_string(extents.y)) +

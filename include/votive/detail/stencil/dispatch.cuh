@@ -1,102 +1,139 @@
-// The host's side of `stencil`: checking its grids, and launching its kernel.
+// The host's side of one step: choosing between tiles and direct loads, and launching the kernel.
 #pragma once
 
 #include <string>
 #include <type_traits>
-#include <votive/detail/dispatch/grid_operands.cuh>
+#include <votive/detail/stencil/checks.cuh>
+#include <votive/detail/stencil/direct_kernel.cuh>
 #include <votive/detail/stencil/kernel.cuh>
+#include <votive/detail/stencil/model.cuh>
 #include <votive/runtime/launch.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+/// In place of a TileShape: no tiles, whatever the grid.
+struct DirectLoads {};
 
-inline constexpr const char* kStencil = "votive::stencil";
+/// In place of a TileShape: the planner's, whatever the grid.
+struct PlannedTiles {};
 
-/// `beyond` is how far outside the view the input is read.
-inline void checkStencilInput(const GridOperand& in, bool centre, Offset beyond,
-                              const GridOperand& out, cudaStream_t stream) {
-  checkExtents(kStencil, in, out);
-  if (out.empty()) return;
-  checkUsable(kStencil, in, stream);
-  const GridOperand read = in.grown(beyond);
-  if ((in.rank >= 2 && read.rowBytes() > in.pitch) ||
-      (in.rank == 3 && read.rowEnd(read.height() - 1) - read.rowStart(0) > in.planePitch)) {
-    throw Error(kStencil,
-                "`" + in.name +
-                    "` has no room for ghost cells between its rows or planes. "
-                    "Make it a subspan of the whole array, or give it that array's pitches");
-  }
-  if (overlap(read, out) && !(centre && sameCells(in, out))) {
-    throw Error(kStencil, "`" + in.name +
-                              "` overlaps `out`. Write to other memory; only a centre() "
-                              "input may be the output, cell for cell");
-  }
-}
-
-template <class Radius, class Border, class Out, int Rank, class... Fields>
-void checkStencil(PitchedSpan<Out, Rank> out, cudaStream_t stream, const Fields&... fields) {
-  static_assert(((Fields::kRank == Rank) && ...),
-                "A stencil's inputs have its output's dimensions.");
-  using R = Reach<Rank, Radius>;
-  const Offset ghosts =
-      std::is_same_v<Border, border::Ghost> ? Offset{R::kX, R::kY, R::kZ} : Offset{};
-
-  const GridOperand written = detail::gridOperandOf("out", out);
-  checkExtents(kStencil, written, written);
-  if (!out.empty()) checkUsable(kStencil, written, stream);
-
-  int number = 0;
-  const auto name = [&] {
-    return sizeof...(Fields) == 1 ? "in" : "input " + std::to_string(++number);
-  };
-  (detail::checkStencilInput(detail::gridOperandOf(name(), fields.view), Fields::kCentre,
-                             Fields::kCentre ? Offset{} : ghosts, written, stream),
-   ...);
+template <int Rank>
+Cells cellsOf(Extents<Rank> extents) {
+  return {static_cast<std::size_t>(extents.x), static_cast<std::size_t>(extents.y),
+          static_cast<std::size_t>(extents.z)};
 }
 
 template <class Plan>
-std::size_t checkedSharedBytes(bool staged) {
-  const std::size_t bytes = Plan::kStagingOffset + (staged ? Plan::Staging::kBytes : 0);
-  if (bytes > mostSharedBytes(kStencil)) {
-    using Tile = typename Plan::Tile;
-    throw Error(kStencil, "a tile of " + detail::describe({Tile::kX, Tile::kY, Tile::kZ}) +
-                              " needs " + std::to_string(bytes) +
-                              " bytes of shared memory with its halo, and a block has at most " +
-                              std::to_string(mostSharedBytes(kStencil)) +
-                              ". Take a smaller radius or tile");
-  }
-  return bytes;
+bool needsStaging(const typename Plan::Task& task) {
+  bool aligned = true;
+  task.outputs.template forEach<false>([&](std::size_t /*number*/, auto view) {
+    using T = typename decltype(view)::value_type;
+    aligned = aligned && Plan::template LayoutFor<T>::rowsAlignTo(
+                             alignof(typename Plan::template Row<T>), view, 0);
+  });
+  return !aligned;
 }
 
-template <class Plan, class Border, class Functor, class... Fields>
-void launchStencil(PitchedSpan<typename Plan::Out, Plan::kRank> out, const Border& border,
-                   const Functor& functor, cudaStream_t stream, const Fields&... fields) {
+/// Every GPU gives a block 48 KiB, so most calls need not ask.
+inline bool fitsInBlock(const char* call, std::size_t bytes) {
+  return bytes <= (48 << 10) || bytes <= mostSharedBytes(call);
+}
+
+inline void checkTileFits(const char* call, LaunchShape tile, std::size_t bytes) {
+  if (fitsInBlock(call, bytes)) return;
+  throw Error(call, "a tile of " + detail::describe(tile) + " needs " + std::to_string(bytes) +
+                        " bytes of shared memory with its halo, and a block has at most " +
+                        std::to_string(mostSharedBytes(call)) +
+                        ". Take a smaller radius or tile, or give a run-time radius and no tile");
+}
+
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+template <class Plan, class Functor, class... Fields>
+void launchTiles(const char* call, const typename Plan::Task& task, const Functor& functor,
+                 cudaStream_t stream, const Fields&... fields) {
   using Tile = typename Plan::Tile;
-  using Output = StencilOutput<Plan>;
-  const bool staged = !Plan::Staging::rowsAlignTo(alignof(typename Output::Row), out, 0);
-  const std::size_t bytes = checkedSharedBytes<Plan>(staged);
+  const bool staged = detail::needsStaging<Plan>(task);
+  const std::size_t bytes = Plan::sharedBytes(task.reach(), staged);
+  detail::checkTileFits(call, {Tile::kX, Tile::kY, Tile::kZ}, bytes);
 
   using Inner = InnerTiles<Plan, Fields...>;
-  const auto kernel = stencilKernel<Plan, Border, Functor, Fields...>;
+  const auto kernel = stencilKernel<Plan, Functor, Fields...>;
   Inner inner;
   if constexpr (Inner::kPossible) {
-    if (architectureOf(kStencil, reinterpret_cast<const void*>(kernel)) >= kTensorCopyArch) {
-      inner = Inner(std::is_same_v<Border, border::Ghost>, fields...);
+    if (architectureOf(call, reinterpret_cast<const void*>(kernel)) >= kTensorCopyArch) {
+      inner = Inner(task.reach(), detail::ghostsWithin<typename Plan::Task::Border>(task.reach()),
+                    fields...);
     }
   }
 
   constexpr unsigned kMostBlocks = 65535;  // of one launch, along y and z
-  const std::size_t down = detail::ceilDiv(out.height(), Tile::kY);
-  const std::size_t deep = detail::ceilDiv(out.depth(), Tile::kZ);
+  const Cells cells = detail::cellsOf(task.extents);
+  const std::size_t down = detail::ceilDiv(cells.y, Tile::kY);
+  const std::size_t deep = detail::ceilDiv(cells.z, Tile::kZ);
   for (unsigned z = 0; z < deep; z += kMostBlocks) {
     for (unsigned y = 0; y < down; y += kMostBlocks) {
-      const LaunchShape grid(detail::ceilDiv(out.width(), Tile::kX), minOf(down - y, kMostBlocks),
+      const LaunchShape grid(detail::ceilDiv(cells.x, Tile::kX), minOf(down - y, kMostBlocks),
                              minOf(deep - z, kMostBlocks));
       votive::launch({grid, kStencilThreads, bytes, stream}, kernel, inner,
-                     Output{out, {0, y, z}, staged}, border, functor, fields...);
+                     TileLaunch{{0, y, z}, staged}, task, functor, fields...);
     }
+  }
+}
+
+template <class Task, class Functor, class... Fields>
+void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
+                  const Fields&... fields) {
+  const auto [width, height, depth] = task.extents;
+  const long long across = minOf(width, kMostDirectCells);
+  const long long down = minOf(height, kMostDirectCells / across);
+  const long long deep = minOf(depth, kMostDirectCells / across / down);
+  const Offset reach = task.reach();
+  const auto crossesOnce = [](int by, long long extent) { return by <= 1 || by < extent; };
+  const bool near = across == width && down == height && deep == depth &&
+                    width < kMostDirectCells && height < kMostDirectCells && depth < kMostDirectCells &&
+                    crossesOnce(reach.x, width) && crossesOnce(reach.y, height) &&
+                    crossesOnce(reach.z, depth);
+
+  for (long long z = 0; z < depth; z += deep) {
+    for (long long y = 0; y < height; y += down) {
+      for (long long x = 0; x < width; x += across) {
+        const auto side = [](long long most, long long left) {
+          return static_cast<unsigned>(detail::minOf(most, left));
+        };
+        const unsigned row = side(across, width - x);
+        const unsigned rows = side(down, height - y);
+        const DirectBox<Task::kRank> box{Point<Task::kRank>::of(x, y, z),
+                                         row * rows * side(deep, depth - z), Divisor(row),
+                                         Divisor(rows), near};
+        const std::size_t blocks = detail::ceilDiv(box.cells, std::size_t{kDirectThreads} * kDirectCells);
+        votive::launch({blocks, kDirectThreads, 0, stream},
+                       directStencilKernel<Task, Functor, Fields...>, box, task, functor, fields...);
+      }
+    }
+  }
+}
+
+/// For grids that have been checked, and are not empty.
+template <class Shape, class Task, class Functor, class... Fields>
+void launchStencil(const char* call, const Task& task, const Functor& functor, cudaStream_t stream,
+                   const Fields&... fields) {
+  if constexpr (std::is_same_v<Shape, DirectLoads>) {
+    detail::launchDirect(task, functor, stream, fields...);
+  } else {
+    using Named = std::conditional_t<std::is_same_v<Shape, PlannedTiles>, PlannedShape, Shape>;
+    using Plan = StencilPlan<Named, Task, Fields...>;
+    if constexpr (std::is_same_v<Shape, PlannedShape>) {
+      using Tile = typename Plan::Tile;
+      const bool direct =
+          detail::fitsInBlock(call, Plan::sharedBytes(task.reach(), detail::needsStaging<Plan>(task)))
+              ? !detail::tilesPay(detail::cellsOf(task.extents), {Tile::kX, Tile::kY, Tile::kZ},
+                                  task.reach())
+              : !kIsStaticRadius<typename Task::Radius>;
+      if (direct) return detail::launchDirect(task, functor, stream, fields...);
+    }
+    detail::launchTiles<Plan>(call, task, functor, stream, fields...);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <votive/core/pitched_span.cuh>
 #include <votive/detail/core/checks.cuh>
-#include <votive/detail/tile/layout.cuh>
+#include <votive/detail/tile/border_traits.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
@@ -16,10 +16,21 @@ struct Field {
   static constexpr int kRank = GridRank;
   static constexpr bool kCentre = IsCentre;
 
-  template <class Given>
-  using Halo = std::conditional_t<IsCentre, Radius<0>, Given>;
-
   PitchedSpan<const T, GridRank> view;
+
+  VOTIVE_HOST_DEVICE static constexpr Offset reachWithin(Offset reach) {
+    return IsCentre ? Offset{} : reach;
+  }
+
+  /// A centre has no use for a constant, which may not convert to its cells.
+  template <class Border>
+  VOTIVE_HOST_DEVICE static constexpr auto borderFrom([[maybe_unused]] const Border& given) {
+    if constexpr (IsCentre) {
+      return border::Ghost{};
+    } else {
+      return given;
+    }
+  }
 };
 
 template <class T, int Rank>
@@ -32,54 +43,75 @@ Field<T, Rank, true> fieldOf(Field<T, Rank, true> field) {
   return field;
 }
 
-template <class... Fields>
+/// Each is a PitchedSpan or a centre.
+template <class... Views>
 struct Inputs {
-  std::tuple<Fields...> fields;
+  std::tuple<Views...> views;
 };
 
-template <class... Fields>
-std::tuple<Fields...> fieldsOf(const Inputs<Fields...>& several) {
-  return several.fields;
+template <class... Views>
+std::tuple<Views...> viewsOf(const Inputs<Views...>& several) {
+  return several.views;
 }
 
 template <class View>
-auto fieldsOf(const View& one) {
-  return std::make_tuple(detail::fieldOf(one));
+std::tuple<View> viewsOf(const View& one) {
+  return {one};
 }
 
-/// The neighbourhood of one cell in one input.
-template <class Layout>
+/// The neighbourhood of one cell in one input. `read(by)` gives the cell at an offset from it.
+template <class T, int Rank, class Read>
 class Window {
  public:
-  using value_type = typename Layout::Cell;
+  using value_type = T;
 
-  VOTIVE_DEVICE Window(char* window, Point<Layout::kRank> origin, Offset at)
-      : centre_(Layout::cell(window, at)), origin_(origin), at_(at) {}
+  VOTIVE_DEVICE Window(Point<Rank> place, Offset reach, Read read)
+      : place_(place), reach_(reach), read_(read) {}
 
   /// The cell at one offset for each dimension, none beyond the radius.
   template <class... Integers>
   VOTIVE_DEVICE value_type operator()(Integers... offsets) const {
-    const Offset by = detail::offsetOf<Layout::kRank>(offsets...);
-    expectInReach("dx", by.x, Layout::R::kX);
-    expectInReach("dy", by.y, Layout::R::kY);
-    expectInReach("dz", by.z, Layout::R::kZ);
-    return centre_[(((by.z * Layout::kRowsInPlane) + by.y) * Layout::kColumns) + by.x];
+    const Offset by = detail::offsetOf<Rank>(offsets...);
+    expectInReach("dx", by.x, reach_.x);
+    expectInReach("dy", by.y, reach_.y);
+    expectInReach("dz", by.z, reach_.z);
+    return read_(by);
   }
 
-  VOTIVE_DEVICE std::size_t x() const { return static_cast<std::size_t>(origin_.x + at_.x); }
-  VOTIVE_DEVICE std::size_t y() const { return static_cast<std::size_t>(origin_.y + at_.y); }
-  VOTIVE_DEVICE std::size_t z() const { return static_cast<std::size_t>(origin_.z + at_.z); }
+  VOTIVE_DEVICE std::size_t x() const { return static_cast<std::size_t>(place_.x); }
+  VOTIVE_DEVICE std::size_t y() const { return static_cast<std::size_t>(place_.y); }
+  VOTIVE_DEVICE std::size_t z() const { return static_cast<std::size_t>(place_.z); }
 
  private:
   VOTIVE_DEVICE static void expectInReach(const char* axis, int offset, int reach) {
-    expect(offset >= -reach && offset <= reach, "neighbour beyond the stencil's radius",
-           {axis, offset}, {"radius", reach});
+    if (kChecks && (offset < -reach || offset > reach))
+      fail("neighbour beyond the stencil's radius", {axis, offset}, {"radius", reach});
   }
 
-  const value_type* centre_;
-  Point<Layout::kRank> origin_;
-  Offset at_;
+  Point<Rank> place_;
+  Offset reach_;
+  Read read_;
 };
+
+template <class AnyField, class Read>
+VOTIVE_DEVICE Window<typename AnyField::Cell, AnyField::kRank, Read> windowAt(
+    Point<AnyField::kRank> place, Offset reach, Read read) {
+  return {place, AnyField::reachWithin(reach), read};
+}
+
+template <class Functor, class... Windows>
+VOTIVE_DEVICE auto callStencil(Functor& functor, Windows... windows) {
+  static_assert(
+      stl::is_invocable_v<Functor&, Windows...>,
+      "A stencil's functor takes one window for each input, as a template parameter or auto.");
+  return functor(static_cast<Windows&&>(windows)...);
+}
+
+template <int Rank, class By>
+VOTIVE_HOST_DEVICE constexpr Point<Rank> moved(Point<Rank> place, By by) {
+  return Point<Rank>::of(place.x + by.x, Rank < 2 ? 0 : place.y + by.y,
+                         Rank < 3 ? 0 : place.z + by.z);
+}
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -16,29 +16,20 @@ template <class Plan, class... Fields>
 class InnerTiles {
   using Tile = typename Plan::Tile;
 
-  template <class Field>
-  using LayoutOf = typename Plan::template LayoutOf<Field>;
-
-  template <class Layout>
-  static constexpr bool kIsOneBox =
-      Layout::kRowBytes / kTensorUnitBytes <= kMostBoxSide && Layout::kWindow.y <= kMostBoxSide &&
-      Layout::kWindow.z <= kMostBoxSide;
-
  public:
-  static constexpr bool kPossible =
-      kCompilesTensorCopies && Plan::kRank >= 2 && (kIsOneBox<LayoutOf<Fields>> && ...);
+  static constexpr bool kPossible = kCompilesTensorCopies && Plan::kRank >= 2;
 
   /// None.
   InnerTiles() = default;
 
-  /// None if some input's rows do not start on vectors. With `ghosts`, the cells within the radius
-  /// count as inside.
-  InnerTiles(bool ghosts, const Fields&... fields) {
+  /// None if some input's rows do not start on vectors, or its window is more than one box. The
+  /// `ghosts` count as inside.
+  InnerTiles(Offset reach, Offset ghosts, const Fields&... fields) {
     Range ranges[3];
-    (narrow<LayoutOf<Fields>>(ranges, fields.view, ghosts), ...);
+    (narrow(ranges, Plan::template layoutOf<Fields>(reach), fields.view, Fields::reachWithin(ghosts)), ...);
     if (ranges[0].count() == 0 || ranges[1].count() == 0 || ranges[2].count() == 0) return;
     TensorMap* map = maps_;
-    if (!(encode<LayoutOf<Fields>>(*map++, ranges, fields.view) && ...)) return;
+    if (!(encode(*map++, ranges, Plan::template layoutOf<Fields>(reach), fields.view) && ...)) return;
     first_ = {ranges[0].begin, ranges[1].begin, ranges[2].begin};
     counts_ = {ranges[0].count(), ranges[1].count(), ranges[2].count()};
   }
@@ -49,13 +40,13 @@ class InnerTiles {
   }
 
   /// Every thread of the block calls. The windows are whole when it returns.
-  VOTIVE_DEVICE void load(uint3 tile, char* shared) const {
-    auto& copies = *reinterpret_cast<BoxCopies*>(shared + Plan::kCopiesOffset);
+  VOTIVE_DEVICE void load(uint3 tile, Offset reach, char* shared) const {
+    auto& copies = *reinterpret_cast<BoxCopies*>(shared + Plan::copiesOffset(reach));
     if (threadIdx.x == 0) {
-      copies.expect(static_cast<unsigned>((LayoutOf<Fields>::kBytes + ...)));
+      copies.expect((Plan::template layoutOf<Fields>(reach).bytes() + ...));
       std::size_t field = 0;
       const auto copy = [&](unsigned unitsInTile) {
-        copies.copy(shared + Plan::offsetOf(field), maps_[field], (tile.x - first_.x) * unitsInTile,
+        copies.copy(shared + Plan::windowOffset(reach, field), maps_[field], (tile.x - first_.x) * unitsInTile,
                     (tile.y - first_.y) * Tile::kY, (tile.z - first_.z) * Tile::kZ);
         ++field;
       };
@@ -82,37 +73,36 @@ class InnerTiles {
   };
 
   template <class Layout, class View>
-  static void narrow(Range (&ranges)[3], View view, bool ghosts) {
-    using R = typename Layout::R;
-    const Offset real = ghosts ? Offset{R::kX, R::kY, R::kZ} : Offset{};
-    ranges[0].narrow(Tile::kX, Layout::kLead - real.x,
-                     Layout::kColumns - Layout::kLead - Tile::kX - real.x,
+  static void narrow(Range (&ranges)[3], const Layout& layout, View view, Offset ghosts) {
+    const Offset reach = layout.reach;
+    ranges[0].narrow(Tile::kX, layout.lead - ghosts.x,
+                     layout.rowCells - layout.lead - Tile::kX - ghosts.x,
                      Layout::rowsAlignTo(kVectorBytes, view, 0) ? view.width() : 0);
-    ranges[1].narrow(Tile::kY, R::kY - real.y, R::kY - real.y, view.height());
-    ranges[2].narrow(Tile::kZ, R::kZ - real.z, R::kZ - real.z, view.depth());
+    ranges[1].narrow(Tile::kY, reach.y - ghosts.y, reach.y - ghosts.y, view.height());
+    ranges[2].narrow(Tile::kZ, reach.z - ghosts.z, reach.z - ghosts.z, view.depth());
   }
 
   /// The map covers the inner tiles' windows, and no more.
   template <class Layout, class View>
-  static bool encode(TensorMap& map, const Range (&ranges)[3], View view) {
-    using R = typename Layout::R;
-    constexpr Cells kWindow = Layout::kWindow;
-    const auto corner = Point<Plan::kRank>::of((1LL * ranges[0].begin * Tile::kX) - Layout::kLead,
-                                               (1LL * ranges[1].begin * Tile::kY) - R::kY,
-                                               (1LL * ranges[2].begin * Tile::kZ) - R::kZ);
-    const auto span = [&](int axis, std::size_t side, std::size_t window) {
-      return ((ranges[axis].count() - 1) * side) + window;
+  static bool encode(TensorMap& map, const Range (&ranges)[3], const Layout& layout, View view) {
+    const auto corner =
+        Point<Plan::kRank>::of((1LL * ranges[0].begin * Tile::kX) - layout.lead,
+                               (1LL * ranges[1].begin * Tile::kY) - layout.reach.y,
+                               (1LL * ranges[2].begin * Tile::kZ) - layout.reach.z);
+    const auto span = [&](int axis, std::size_t side, int window) {
+      return ((ranges[axis].count() - 1) * side) + static_cast<std::size_t>(window);
     };
+    const std::size_t height = span(1, Tile::kY, layout.rowsInPlane);
     const TensorShape shape{
         reinterpret_cast<const char*>(view.address(corner)),
-        {span(0, Tile::kX, kWindow.x) * Layout::kCellBytes / kTensorUnitBytes,
-         span(1, Tile::kY, kWindow.y), span(2, Tile::kZ, kWindow.z)},
-        {view.pitchBytes(), Plan::kRank == 3 ? view.planePitchBytes()
-                                             : view.pitchBytes() * span(1, Tile::kY, kWindow.y)},
-        {Layout::kRowBytes / kTensorUnitBytes, static_cast<unsigned>(kWindow.y),
-         static_cast<unsigned>(kWindow.z)}};
+        {span(0, Tile::kX, layout.rowCells) * Layout::kCellBytes / kTensorUnitBytes, height,
+         span(2, Tile::kZ, layout.planes)},
+        {view.pitchBytes(), Plan::kRank == 3 ? view.planePitchBytes() : view.pitchBytes() * height},
+        {layout.rowBytes() / unsigned{kTensorUnitBytes}, static_cast<unsigned>(layout.rowsInPlane),
+         static_cast<unsigned>(layout.planes)}};
     constexpr std::size_t kMostExtent = std::numeric_limits<int>::max();  // a box's place is signed
     return std::max({shape.extents[0], shape.extents[1], shape.extents[2]}) <= kMostExtent &&
+           std::max({shape.box[0], shape.box[1], shape.box[2]}) <= kMostBoxSide &&
            encodeTensorMap(map, shape);
   }
 

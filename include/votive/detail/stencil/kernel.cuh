@@ -1,8 +1,7 @@
-// A block loads a window of each input, and computes one tile of the output from them.
+// A block loads a window of each input, and computes one tile of the outputs from them.
 #pragma once
 
 #include <utility>
-#include <votive/arch/scoped.cuh>
 #include <votive/core/dynamic_shared.cuh>
 #include <votive/detail/dispatch/kernel_compiler.cuh>
 #include <votive/detail/stencil/inner_tiles.cuh>
@@ -10,148 +9,201 @@
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
-inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-template <class Plan>
-struct StencilOutput {
-  using Out = typename Plan::Out;
-  using Row = Bits<Plan::Patch::kX * sizeof(Out)>;  ///< of a patch
+/// Reads the neighbours of a cell of a window in shared memory.
+template <class T>
+struct TileReader {
+  const T* centre;
+  int rowCells, rowsInPlane;
 
-  PitchedSpan<Out, Plan::kRank> view;
-  uint3 firstTile;  ///< of this launch
-  bool staged;      ///< whether the view is aligned too little for whole Rows
+  VOTIVE_DEVICE T operator()(Offset by) const {
+    return centre[(((by.z * rowsInPlane) + by.y) * rowCells) + by.x];
+  }
 };
 
-/// nvcc may split a plain assignment into 4-byte stores.
-template <std::size_t Bytes, std::size_t Alignment>
-VOTIVE_DEVICE void storeInWords(void* global, Bits<Bytes, Alignment> bits) {
-  using Word = Bits<Alignment>;
-  struct Parts {
-    Word words[Bytes / Alignment];
-  };
-  auto* to = static_cast<Word*>(global);
-  for (const Word& word : detail::bitCast<Parts>(bits).words)
-    scoped::storeWeak(to++, word, scoped::inGlobal);
-}
+/// One input's window in shared memory.
+template <class Plan, class Field>
+struct SharedWindow {
+  using Layout = typename Plan::template LayoutFor<typename Field::Cell>;
 
-/// `compute(at)` gives a cell of the tile at `origin`. It is asked only for cells inside the view.
-template <class Plan, class Compute>
-VOTIVE_DEVICE void computeTile(const StencilOutput<Plan>& out, Point<Plan::kRank> origin,
-                               char* staging, Compute compute) {
-  using Out = typename Plan::Out;
-  using Row = typename StencilOutput<Plan>::Row;
+  Layout layout;
+  char* bytes;
+
+  template <class Border>
+  VOTIVE_DEVICE void startLoad(const Field& field, Point<Plan::kRank> origin,
+                               const Border& given) const {
+    auto border = Field::borderFrom(given);
+    WindowLoad<Layout, decltype(border)>::start(layout, bytes, field.view, origin, border,
+                                                {threadIdx.x, kStencilThreads});
+  }
+
+  VOTIVE_DEVICE auto around(Point<Plan::kRank> origin, Offset at) const {
+    return detail::windowAt<Field>(detail::moved(origin, at), layout.reach,
+                                   TileReader<typename Field::Cell>{
+                                       layout.cell(bytes, at), layout.rowCells, layout.rowsInPlane});
+  }
+};
+
+/// Computes a tile and stores it. Outputs are `staged`, and pass through shared memory, if any is
+/// aligned too little for the rows of a patch.
+template <class Plan>
+class TileWriter {
+  using Task = typename Plan::Task;
   using Tile = typename Plan::Tile;
   using Patch = typename Plan::Patch;
-  constexpr unsigned kAcross = Tile::kX / Patch::kX;
-  constexpr unsigned kDown = Tile::kY / Patch::kY;
-  constexpr unsigned kPatches = kAcross * kDown * (Tile::kZ / Patch::kZ);
-  constexpr int kRows = Patch::kY * Patch::kZ;
+  using Values = typename Task::AllOutputs::Values;
 
-  const auto extents = out.view.extents();
-  const Offset end{
-      static_cast<int>(detail::minOf(extents.x - origin.x, Tile::kX)),
-      Plan::kRank < 2 ? 1 : static_cast<int>(detail::minOf(extents.y - origin.y, Tile::kY)),
-      Plan::kRank < 3 ? 1 : static_cast<int>(detail::minOf(extents.z - origin.z, Tile::kZ))};
-  const auto inGrid = [&](Offset at) {
-    return out.view.address(origin.of(origin.x + at.x, origin.y + at.y, origin.z + at.z));
-  };
+  static constexpr int kRank = Plan::kRank;
+  static constexpr int kRows = Patch::kY * Patch::kZ;
+  static constexpr int kCells = kRows * Patch::kX;
 
-  VOTIVE_UNROLL(1)
-  for (unsigned patch = threadIdx.x; patch < kPatches; patch += kStencilThreads) {
-    const Offset first{static_cast<int>(patch % kAcross) * Patch::kX,
-                       static_cast<int>(patch / kAcross % kDown) * Patch::kY,
-                       static_cast<int>(Plan::kRank < 3 ? 0 : patch / kAcross / kDown) * Patch::kZ};
-    const auto cellOf = [&](int row, int x) {
-      return Offset{first.x + x, first.y + (row % Patch::kY), first.z + (row / Patch::kY)};
-    };
+ public:
+  VOTIVE_DEVICE TileWriter(const Task& task, Point<kRank> origin, char* shared, bool staged)
+      : task_(task), origin_(origin), shared_(shared), staged_(staged) {}
+
+  /// `compute(at)` gives the Values of a cell. It is asked only for cells inside the grid.
+  template <class Compute>
+  VOTIVE_DEVICE void run(Compute compute) const {
+    constexpr unsigned kAcross = Tile::kX / Patch::kX;
+    constexpr unsigned kDown = Tile::kY / Patch::kY;
+    constexpr unsigned kPatches = kAcross * kDown * (Tile::kZ / Patch::kZ);
+
+    const auto extents = task_.extents;
+    const Offset end{
+        static_cast<int>(detail::minOf(extents.x - origin_.x, Tile::kX)),
+        kRank < 2 ? 1 : static_cast<int>(detail::minOf(extents.y - origin_.y, Tile::kY)),
+        kRank < 3 ? 1 : static_cast<int>(detail::minOf(extents.z - origin_.z, Tile::kZ))};
     const auto inside = [&](Offset at) { return at.x < end.x && at.y < end.y && at.z < end.z; };
 
-    if (inside(cellOf(kRows - 1, Patch::kX - 1))) {
-      // No store and no branch comes between the cells, so the compiler can merge their loads.
-      struct {
-        BitsOf<Out> cells[Patch::kX];
-      } rows[kRows];
-      VOTIVE_UNROLL(kRows * Patch::kX)
-      for (int cell = 0; cell < kRows * Patch::kX; ++cell) {
-        rows[cell / Patch::kX].cells[cell % Patch::kX] =
-            detail::bitCast<BitsOf<Out>>(compute(cellOf(cell / Patch::kX, cell % Patch::kX)));
-      }
-      VOTIVE_UNROLL(kRows)
-      for (int row = 0; row < kRows; ++row) {
-        if (out.staged) {
-          *reinterpret_cast<Row*>(Plan::Staging::cell(staging, cellOf(row, 0))) =
-              detail::bitCast<Row>(rows[row]);
-        } else {
-          detail::storeInWords(inGrid(cellOf(row, 0)), detail::bitCast<Row>(rows[row]));
+    typename Task::AllTotals totals(task_.outputs);
+    VOTIVE_UNROLL(1)
+    for (unsigned patch = threadIdx.x; patch < kPatches; patch += kStencilThreads) {
+      const Offset first{static_cast<int>(patch % kAcross) * Patch::kX,
+                         static_cast<int>(patch / kAcross % kDown) * Patch::kY,
+                         static_cast<int>(kRank < 3 ? 0 : patch / kAcross / kDown) * Patch::kZ};
+      if (inside(cellOf(first, kCells - 1))) {
+        // No store and no branch comes between the cells, so the compiler can merge their loads.
+        Values values[kCells];
+        VOTIVE_UNROLL(kCells)
+        for (int cell = 0; cell < kCells; ++cell) values[cell] = compute(cellOf(first, cell));
+        storePatch(first, values);
+        VOTIVE_UNROLL(kCells)
+        for (const Values& each : values) totals.add(each);
+      } else if (inside(first)) {
+        VOTIVE_UNROLL(1)
+        for (int cell = 0; cell < kCells; ++cell) {
+          if (!inside(cellOf(first, cell))) continue;
+          const Values values = compute(cellOf(first, cell));
+          storeCell(cellOf(first, cell), values);
+          totals.add(values);
         }
       }
-    } else if (inside(first)) {
-      VOTIVE_UNROLL(1)
-      for (int cell = 0; cell < kRows * Patch::kX; ++cell) {
-        const Offset at = cellOf(cell / Patch::kX, cell % Patch::kX);
-        if (inside(at))
-          detail::overwrite(*(out.staged ? Plan::Staging::cell(staging, at) : inGrid(at)),
-                            compute(at));
-      }
     }
+    if (staged_) storeStaged();
+    totals.commit();
   }
-}
 
-template <class Layout, class Field, class Border>
-VOTIVE_DEVICE void startWindow(char* window, const Field& field, Point<Field::kRank> origin,
-                               const Border& border) {
-  const BlockGroup block{threadIdx.x, kStencilThreads};
-  if constexpr (Field::kCentre) {  // has no use for a constant, which may not convert
-    WindowLoad<Layout, border::Ghost>::start(window, field.view, origin, {}, block);
-  } else {
-    WindowLoad<Layout, Border>::start(window, field.view, origin, border, block);
+ private:
+  template <class View>
+  using Staging = typename Plan::template LayoutFor<typename View::value_type>;
+
+  VOTIVE_DEVICE static Offset cellOf(Offset first, int cell) {
+    return {first.x + (cell % Patch::kX), first.y + (cell / Patch::kX % Patch::kY),
+            first.z + (cell / Patch::kX / Patch::kY)};
   }
-}
 
-template <class Plan, class Border, class Functor, std::size_t... Index, class... Fields>
-VOTIVE_DEVICE void runStencil(const InnerTiles<Plan, Fields...>& inner,
-                              const StencilOutput<Plan>& out, const Border& border,
-                              Functor& functor, std::index_sequence<Index...> /*indices*/,
-                              const Fields&... fields) {
+  VOTIVE_DEVICE char* stagingOf(std::size_t number) const {
+    return shared_ + Plan::stagingOffset(task_.reach(), number);
+  }
+
+  VOTIVE_DEVICE void storePatch(Offset first, const Values (&values)[kCells]) const {
+    task_.outputs.template forEach<false>([&](auto number, auto view) {
+      constexpr std::size_t kNumber = decltype(number)::value;
+      using T = typename decltype(view)::value_type;
+      using Row = typename Plan::template Row<T>;
+      VOTIVE_UNROLL(kRows)
+      for (int start = 0; start < kCells; start += Patch::kX) {
+        BitsOf<T> row[Patch::kX];
+        VOTIVE_UNROLL(Patch::kX)
+        for (int x = 0; x < Patch::kX; ++x) row[x] = detail::tupleAt<kNumber>(values[start + x]);
+        const Offset at = cellOf(first, start);
+        if (staged_) {
+          *reinterpret_cast<Row*>(Staging<decltype(view)>().cell(stagingOf(kNumber), at)) =
+              detail::bitCast<Row>(row);
+        } else {
+          detail::storeInWords(view.address(detail::moved(origin_, at)), detail::bitCast<Row>(row));
+        }
+      }
+    });
+  }
+
+  VOTIVE_DEVICE void storeCell(Offset at, const Values& values) const {
+    task_.outputs.template forEach<false>([&](auto number, auto view) {
+      constexpr std::size_t kNumber = decltype(number)::value;
+      using T = typename decltype(view)::value_type;
+      T* const cell = staged_ ? Staging<decltype(view)>().cell(stagingOf(kNumber), at)
+                              : view.address(detail::moved(origin_, at));
+      detail::overwrite(*cell, detail::bitCast<T>(detail::tupleAt<kNumber>(values)));
+    });
+  }
+
+  VOTIVE_DEVICE void storeStaged() const {
+    syncBlock();
+    task_.outputs.template forEach<false>([&](auto number, auto view) {
+      using Layout = Staging<decltype(view)>;
+      TileStore<Layout>::run(Layout(), stagingOf(decltype(number)::value), view, origin_,
+                             {threadIdx.x, kStencilThreads});
+    });
+  }
+
+  const Task& task_;
+  Point<kRank> origin_;
+  char* shared_;
+  bool staged_;
+};
+
+struct TileLaunch {
+  uint3 firstTile;
+  bool staged;
+};
+
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+template <class Plan, class Functor, std::size_t... Number, class... Fields>
+VOTIVE_DEVICE void runStencil(const InnerTiles<Plan, Fields...>& inner, TileLaunch part,
+                              const typename Plan::Task& task, Functor& functor,
+                              std::index_sequence<Number...> /*numbers*/, const Fields&... fields) {
   using Tile = typename Plan::Tile;
-  static_assert(
-      stl::is_invocable_v<Functor&, Window<typename Plan::template LayoutOf<Fields>>...>,
-      "A stencil's functor takes one window for each input, as a template parameter or auto.");
-
-  const uint3 tile{blockIdx.x, Plan::kRank < 2 ? 0 : out.firstTile.y + blockIdx.y,
-                   Plan::kRank < 3 ? 0 : out.firstTile.z + blockIdx.z};
+  const uint3 tile{blockIdx.x, Plan::kRank < 2 ? 0 : part.firstTile.y + blockIdx.y,
+                   Plan::kRank < 3 ? 0 : part.firstTile.z + blockIdx.z};
   const auto origin = Point<Plan::kRank>::of(1LL * tile.x * Tile::kX, 1LL * tile.y * Tile::kY,
                                              1LL * tile.z * Tile::kZ);
   char* const shared = dynamicShared<char>();
-  char* const staging = shared + Plan::kStagingOffset;
+  const Offset reach = task.reach();
+  const Tuple<SharedWindow<Plan, Fields>...> windows(SharedWindow<Plan, Fields>{
+      Plan::template layoutOf<Fields>(reach), shared + Plan::windowOffset(reach, Number)}...);
 
   if (inner.has(tile)) {
-    inner.load(tile, shared);
+    inner.load(tile, reach, shared);
   } else {
-    (detail::startWindow<typename Plan::template LayoutOf<Fields>>(shared + Plan::offsetOf(Index),
-                                                                   fields, origin, border),
-     ...);
+    (detail::tupleAt<Number>(windows).startLoad(fields, origin, task.border), ...);
     commitCopies();
     awaitCopies<0>();
     syncBlock();
   }
 
-  detail::computeTile(out, origin, staging, [&](Offset at) {
-    return static_cast<typename Plan::Out>(functor(Window<typename Plan::template LayoutOf<Fields>>(
-        shared + Plan::offsetOf(Index), origin, at)...));
+  const auto reported = detail::moved(origin, task.first);
+  TileWriter<Plan>(task, origin, shared, part.staged).run([&](Offset at) {
+    return task.outputs.valuesOf(
+        detail::callStencil(functor, detail::tupleAt<Number>(windows).around(reported, at)...));
   });
-  if (out.staged) {
-    syncBlock();
-    detail::storeTile<typename Plan::Staging>(staging, out.view, origin,
-                                              {threadIdx.x, kStencilThreads});
-  }
 }
 
-template <class Plan, class Border, class Functor, class... Fields>
+template <class Plan, class Functor, class... Fields>
 __global__ void __launch_bounds__(kStencilThreads)
     stencilKernel(const VOTIVE_DETAIL_GRID_CONSTANT InnerTiles<Plan, Fields...> inner,
-                  StencilOutput<Plan> out, Border border, Functor functor, Fields... fields) {
-  detail::runStencil(inner, out, border, functor, std::index_sequence_for<Fields...>{}, fields...);
+                  TileLaunch part, typename Plan::Task task, Functor functor, Fields... fields) {
+  detail::runStencil(inner, part, task, functor, std::index_sequence_for<Fields...>{}, fields...);
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

@@ -14,15 +14,21 @@ template <class T>
 inline constexpr std::size_t kVectorCells = kVectorBytes / commonPower(sizeof(T), kVectorBytes);
 
 /// The halo is widened along x, so that each row and the tile's part of it start on a vector.
-template <class T, int Rank, class Halo>
-VOTIVE_HOST_DEVICE constexpr Cells windowOf(Cells tile) {
-  using R = Reach<Rank, Halo>;
-  return {
-      detail::roundUp(R::kX, kVectorCells<T>) + detail::roundUp(tile.x + R::kX, kVectorCells<T>),
-      tile.y + (2 * R::kY), tile.z + (2 * R::kZ)};
+template <class T>
+VOTIVE_HOST_DEVICE constexpr Cells windowOf(Cells tile, Offset reach) {
+  const auto x = static_cast<std::size_t>(reach.x);
+  return {detail::roundUp(x, kVectorCells<T>) + detail::roundUp(tile.x + x, kVectorCells<T>),
+          tile.y + (2 * static_cast<std::size_t>(reach.y)),
+          tile.z + (2 * static_cast<std::size_t>(reach.z))};
 }
 
-template <class T, int GridRank, class Halo, class Shape>
+template <class T>
+VOTIVE_HOST_DEVICE constexpr std::size_t windowBytes(Cells tile, Offset reach) {
+  return detail::cappedProduct(detail::windowOf<T>(tile, reach).count(), sizeof(T));
+}
+
+/// For a window that fits in shared memory. If `reach` is a constant, so is every member.
+template <class T, int GridRank, class Shape>
 struct TileLayout {
   static_assert(stl::is_trivially_copyable_v<T> && !stl::is_array_v<T>,
                 "A tile's cells must be trivially copyable, and not bare arrays.");
@@ -32,29 +38,40 @@ struct TileLayout {
 
   using Cell = T;
   using Tile = Shape;
-  using R = Reach<GridRank, Halo>;
 
   static constexpr int kRank = GridRank;
-  static constexpr Cells kWindow = detail::windowOf<T, kRank, Halo>({Tile::kX, Tile::kY, Tile::kZ});
-  static constexpr std::size_t kBytes = cappedProduct(kWindow.count(), sizeof(T));
-
   static constexpr int kCellBytes = sizeof(T);
-  static constexpr int kLead = static_cast<int>(detail::roundUp(R::kX, kVectorCells<T>));
-  static constexpr int kColumns = static_cast<int>(kWindow.x);
-  static constexpr int kRowBytes = static_cast<int>(kWindow.x * sizeof(T));
-  static constexpr int kRowsInPlane = static_cast<int>(kWindow.y);
-  static constexpr int kRows = static_cast<int>(kWindow.y * kWindow.z);
+
+  Offset reach;
+  int lead;  ///< the cells of a row before the tile's
+  int rowCells, rowsInPlane, planes;
+
+  VOTIVE_HOST_DEVICE constexpr explicit TileLayout(Offset halo = {})
+      : reach(halo),
+        lead(wholeVectors(halo.x)),
+        rowCells(lead + wholeVectors(Tile::kX + halo.x)),
+        rowsInPlane(Tile::kY + (2 * halo.y)),
+        planes(Tile::kZ + (2 * halo.z)) {}
+
+  VOTIVE_HOST_DEVICE constexpr unsigned rowBytes() const {
+    return static_cast<unsigned>(rowCells * kCellBytes);
+  }
+  VOTIVE_HOST_DEVICE constexpr unsigned rows() const {
+    return static_cast<unsigned>(rowsInPlane * planes);
+  }
+  VOTIVE_HOST_DEVICE constexpr unsigned bytes() const { return rows() * rowBytes(); }
 
   /// The tile's first cell is (0, 0, 0).
-  VOTIVE_DEVICE static T* cell(char* window, Offset at) {
-    const int row = ((at.z + R::kZ) * kRowsInPlane) + at.y + R::kY;
-    return reinterpret_cast<T*>(window) + ((row * kColumns) + kLead + at.x);
+  VOTIVE_DEVICE T* cell(char* window, Offset at) const {
+    const int row = ((at.z + reach.z) * rowsInPlane) + at.y + reach.y;
+    return reinterpret_cast<T*>(window) + ((row * rowCells) + lead + at.x);
   }
 
   /// The first cell of one of the window's rows.
-  VOTIVE_DEVICE static Offset rowStart(unsigned row) {
-    return {-kLead, static_cast<int>(kRank < 3 ? row : row % kRowsInPlane) - R::kY,
-            static_cast<int>(kRank < 3 ? 0 : row / kRowsInPlane) - R::kZ};
+  VOTIVE_DEVICE Offset rowStart(unsigned row) const {
+    const auto height = static_cast<unsigned>(rowsInPlane);
+    return {-lead, static_cast<int>(kRank < 3 ? row : row % height) - reach.y,
+            static_cast<int>(kRank < 3 ? 0 : row / height) - reach.z};
   }
 
   /// Whether the rows of a tile at `origin` all start on multiples of `bytes`, a power of two.
@@ -67,6 +84,11 @@ struct TileLayout {
             (kRank < 3 ? 0 : view.planePitchBytes())) %
                bytes ==
            0;
+  }
+
+ private:
+  VOTIVE_HOST_DEVICE static constexpr int wholeVectors(int cells) {
+    return static_cast<int>(detail::roundUp(static_cast<std::size_t>(cells), kVectorCells<T>));
   }
 };
 
@@ -86,17 +108,34 @@ struct Interval {
   }
 };
 
-/// The word for rows that do not start on vectors.
-template <class T>
-inline constexpr int kNarrowWord = static_cast<int>(maxOf(alignof(T), 4));
+/// A vector from any address, by loads of the aligned 4-byte words that hold it. Nothing waits for
+/// those loads before `get`.
+class SkewedVector {
+ public:
+  static constexpr int kOverread = 3;  ///< bytes, on either side
 
-/// Four bytes from anywhere, by loads of the aligned words that hold them.
-VOTIVE_DEVICE unsigned loadUnaligned(const char* address) {
-  const auto skew = static_cast<unsigned>(reinterpret_cast<std::size_t>(address) % 4);
-  const auto* const words = reinterpret_cast<const unsigned*>(address - skew);
-  const unsigned long long high = skew != 0 ? words[1] : 0;
-  return static_cast<unsigned>(((high << 32) | words[0]) >> (8 * skew));
-}
+  VOTIVE_DEVICE void load(const char* address) {
+    skew_ = static_cast<unsigned>(reinterpret_cast<std::size_t>(address) % 4);
+    const auto* const words = reinterpret_cast<const unsigned*>(address - skew_);
+    VOTIVE_UNROLL(4)
+    for (int i = 0; i < 4; ++i) words_[i] = words[i];
+    words_[4] = words[skew_ != 0 ? 4 : 3];
+  }
+
+  VOTIVE_DEVICE Bits<kVectorBytes> get() const {
+    Bits<kVectorBytes> vector{};
+    VOTIVE_UNROLL(4)
+    for (int i = 0; i < 4; ++i) {
+      const unsigned long long high = words_[i + 1];
+      vector.units[i] = static_cast<unsigned>(((high << 32) | words_[i]) >> (8 * skew_));
+    }
+    return vector;
+  }
+
+ private:
+  unsigned words_[5] = {};
+  unsigned skew_ = 0;
+};
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -30,7 +30,33 @@ struct Reach<Rank, Radius<Reaches...>> {
 /// A cell's place relative to the first of its tile.
 struct Offset {
   int x = 0, y = 0, z = 0;
+
+  VOTIVE_HOST_DEVICE constexpr int along(int axis) const {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
 };
+
+template <class Given>
+inline constexpr bool kIsStaticRadius = false;
+
+template <int... Reaches>
+inline constexpr bool kIsStaticRadius<Radius<Reaches...>> = true;
+
+template <int Rank, class Given>
+VOTIVE_HOST_DEVICE constexpr Offset reachOf(Given /*radius*/) {
+  using R = Reach<Rank, Given>;
+  return {R::kX, R::kY, R::kZ};
+}
+
+/// For a radius whose numbers have been checked.
+template <int Rank, int Count>
+VOTIVE_HOST_DEVICE constexpr Offset reachOf(DynamicRadius<Count> given) {
+  static_assert(Count == 1 || Count == Rank,
+                "A radius is one number for all axes, or one for each dimension of the grid.");
+  return {static_cast<int>(given.reaches[0]),
+          Rank < 2 ? 0 : static_cast<int>(given.reaches[1 % Count]),
+          Rank < 3 ? 0 : static_cast<int>(given.reaches[2 % Count])};
+}
 
 template <int Rank, class... Integers>
 VOTIVE_HOST_DEVICE constexpr Offset offsetOf(Integers... indices) {

@@ -1,73 +1,137 @@
 // Copies a tile from shared memory to a grid, in the widest words that its rows' alignment allows.
 #pragma once
 
+#include <votive/arch/scoped.cuh>
 #include <votive/detail/tile/layout.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Copies the word at `start` of a row, or as much of it as lies among the row's `bytes`.
-template <class T, int WordBytes, bool Skewed>
-VOTIVE_DEVICE void storeWordOfRow(char* to, const char* from, int start, Interval bytes) {
-  if (start < bytes.begin || start + WordBytes > bytes.end) {
-    using Unit = Bits<alignof(T)>;
-    const int end = WordBytes == alignof(T) ? 0 : minOf(start + WordBytes, bytes.end);
-    VOTIVE_UNROLL(1)
-    for (int byte = maxOf(start, bytes.begin); byte < end; byte += int{alignof(T)}) {
-      *reinterpret_cast<Unit*>(to + byte) = *reinterpret_cast<const Unit*>(from + byte);
-    }
-  } else if constexpr (Skewed) {
-    *reinterpret_cast<unsigned*>(to + start) = loadUnaligned(from + start);
-  } else {
-    *reinterpret_cast<Bits<WordBytes>*>(to + start) =
-        *reinterpret_cast<const Bits<WordBytes>*>(from + start);
-  }
-}
-
-/// With `Skewed`, each row's words start where the grid's aligned ones do, up to three bytes early.
-/// A thread takes a vector's worth of words from a row at once, to share the work of finding it.
-template <class Layout, int WordBytes, bool Skewed, class T = typename Layout::Cell>
-VOTIVE_DEVICE void storeTileBy(char* window, PitchedSpan<T, Layout::kRank> view,
-                               Point<Layout::kRank> origin, BlockGroup block) {
-  using Tile = typename Layout::Tile;
-  constexpr int kInRow =
-      static_cast<int>(detail::ceilDiv((Tile::kX * sizeof(T)) + (Skewed ? 3 : 0), kVectorBytes));
-
-  const auto extents = view.extents();
-  const Interval xs = Interval{0, Tile::kX}.within(-origin.x, extents.x - origin.x);
-  const Interval ys = Interval{0, Tile::kY}.within(-origin.y, extents.y - origin.y);
-  const Interval zs = Interval{0, Tile::kZ}.within(-origin.z, extents.z - origin.z);
-  const Interval bytes{xs.begin * Layout::kCellBytes, xs.end * Layout::kCellBytes};
-  char* const corner = reinterpret_cast<char*>(view.address(origin));
-
-  VOTIVE_UNROLL(2)
-  for (unsigned share = block.rank(); share < Tile::kY * Tile::kZ * kInRow;
-       share += block.threads()) {
-    const unsigned y = Tile::kZ == 1 ? share / kInRow : share / kInRow % Tile::kY;
-    const unsigned z = Tile::kZ == 1 ? 0 : share / kInRow / Tile::kY;
-    const Offset row{0, static_cast<int>(y), static_cast<int>(z)};
-    if (!ys.has(row.y) || (Layout::kRank == 3 && !zs.has(row.z))) continue;
-    const char* const from = reinterpret_cast<const char*>(Layout::cell(window, row));
-    char* const to = corner + (y * view.pitchBytes()) + (z * view.planePitchBytes());
-    const int skew = Skewed ? static_cast<int>(reinterpret_cast<std::size_t>(to) % 4) : 0;
-    const int start = (static_cast<int>(share % kInRow) * WordBytes) - skew;
-    VOTIVE_UNROLL(4)
-    for (int word = 0; word < int{kVectorBytes} / WordBytes; ++word) {
-      storeWordOfRow<T, WordBytes, Skewed>(to, from, start + (word * kInRow * WordBytes), bytes);
-    }
-  }
+/// To global memory. nvcc may split a plain assignment into 4-byte stores.
+template <std::size_t Bytes, std::size_t Alignment>
+VOTIVE_DEVICE void storeInWords(void* global, Bits<Bytes, Alignment> bits) {
+  using Word = Bits<Alignment>;
+  struct Parts {
+    Word words[Bytes / Alignment];
+  };
+  auto* to = static_cast<Word*>(global);
+  for (const Word& word : detail::bitCast<Parts>(bits).words)
+    scoped::storeWeak(to++, word, scoped::inGlobal);
 }
 
 /// Writes the tile's cells that lie inside the view, and no other byte.
-template <class Layout, class T = typename Layout::Cell>
-VOTIVE_DEVICE void storeTile(char* window, PitchedSpan<T, Layout::kRank> view,
-                             Point<Layout::kRank> origin, BlockGroup block) {
-  if (Layout::rowsAlignTo(kVectorBytes, view, origin.x)) {
-    detail::storeTileBy<Layout, kVectorBytes, false>(window, view, origin, block);
-  } else if constexpr (alignof(T) < kVectorBytes) {
-    detail::storeTileBy<Layout, kNarrowWord<T>, (alignof(T) < 4)>(window, view, origin, block);
+template <class Layout>
+class TileStore {
+  using T = typename Layout::Cell;
+  using Tile = typename Layout::Tile;
+  using Place = Point<Layout::kRank>;
+
+ public:
+  using View = PitchedSpan<T, Layout::kRank>;
+
+  VOTIVE_DEVICE static void run(const Layout& layout, char* window, View view, Place origin,
+                                BlockGroup block) {
+    const TileStore store(layout, window, view, origin, block);
+    if constexpr (kUnit < 4) {
+      store.copyVectors();
+    } else if (Layout::rowsAlignTo(kVectorBytes, view, origin.x)) {
+      store.copyWords<kVector>();
+    } else if constexpr (kUnit < kVector) {
+      store.copyWords<kUnit>();
+    }
   }
-}
+
+ private:
+  static constexpr int kUnit = alignof(T);
+  static constexpr int kVector = kVectorBytes;
+  static constexpr unsigned kRowVectors = detail::ceilDiv(Tile::kX * sizeof(T), kVectorBytes);
+
+  VOTIVE_DEVICE TileStore(const Layout& layout, char* window, View view, Place origin,
+                          BlockGroup block)
+      : layout_(layout), window_(window), view_(view), origin_(origin), block_(block) {}
+
+  VOTIVE_DEVICE Interval bytesOfRow() const {
+    const Interval xs = Interval{0, Tile::kX}.within(-origin_.x, view_.extents().x - origin_.x);
+    return {xs.begin * Layout::kCellBytes, xs.end * Layout::kCellBytes};
+  }
+
+  /// Shares out `copy(to, from, part)`, for `Parts` parts of each row that lies inside the view.
+  template <unsigned Parts, class Copy>
+  VOTIVE_DEVICE void forEachPart(Copy copy) const {
+    const auto extents = view_.extents();
+    const Interval ys = Interval{0, Tile::kY}.within(-origin_.y, extents.y - origin_.y);
+    const Interval zs = Interval{0, Tile::kZ}.within(-origin_.z, extents.z - origin_.z);
+    char* const corner = reinterpret_cast<char*>(view_.address(origin_));
+    VOTIVE_UNROLL(2)
+    for (unsigned share = block_.rank(); share < Tile::kY * Tile::kZ * Parts;
+         share += block_.threads()) {
+      const unsigned y = Tile::kZ == 1 ? share / Parts : share / Parts % Tile::kY;
+      const unsigned z = Tile::kZ == 1 ? 0 : share / Parts / Tile::kY;
+      const Offset row{0, static_cast<int>(y), static_cast<int>(z)};
+      if (!ys.has(row.y) || (Layout::kRank == 3 && !zs.has(row.z))) continue;
+      copy(corner + (y * view_.pitchBytes()) + (z * view_.planePitchBytes()),
+           reinterpret_cast<const char*>(layout_.cell(window_, row)),
+           static_cast<int>(share % Parts));
+    }
+  }
+
+  template <int Bytes>
+  VOTIVE_DEVICE static void copyWord(char* to, const char* from, int start) {
+    *reinterpret_cast<Bits<Bytes>*>(to + start) =
+        *reinterpret_cast<const Bits<Bytes>*>(from + start);
+  }
+
+  /// A thread takes a vector's worth of words from a row at once, to share the work of finding it.
+  template <int WordBytes>
+  VOTIVE_DEVICE void copyWords() const {
+    const Interval bytes = bytesOfRow();
+    forEachPart<kRowVectors>([&](char* to, const char* from, int part) {
+      VOTIVE_UNROLL(4)
+      for (int word = 0; word < kVector / WordBytes; ++word) {
+        const int start = (part + (word * int{kRowVectors})) * WordBytes;
+        if (start >= bytes.begin && start + WordBytes <= bytes.end) {
+          copyWord<WordBytes>(to, from, start);
+        } else if constexpr (WordBytes > kUnit) {
+          VOTIVE_UNROLL(1)
+          for (int byte = maxOf(start, bytes.begin); byte < minOf(start + WordBytes, bytes.end);
+               byte += kUnit)
+            copyWord<kUnit>(to, from, byte);
+        }
+      }
+    });
+  }
+
+  /// For small cells: the grid's aligned vectors wherever they fall in a row, and then its ends.
+  VOTIVE_DEVICE void copyVectors() const {
+    const Interval bytes = bytesOfRow();
+    const auto vectorsOf = [&](const char* row) {
+      const auto skew = static_cast<int>(reinterpret_cast<std::size_t>(row) % kVectorBytes);
+      const int begin = ((bytes.begin + skew + kVector - 1) & -kVector) - skew;
+      return Interval{begin, maxOf(((bytes.end + skew) & -kVector) - skew, begin)};
+    };
+    forEachPart<kRowVectors>([&](char* to, const char* from, int part) {
+      const Interval vectors = vectorsOf(to);
+      const int start = vectors.begin + (part * kVector);
+      if (start >= vectors.end) return;
+      SkewedVector vector;
+      vector.load(from + start);
+      detail::storeInWords(to + start, vector.get());
+    });
+    forEachPart<kVector / kUnit>([&](char* to, const char* from, int part) {
+      const Interval vectors = vectorsOf(to);
+      const int before = vectors.begin - kVector + (part * kUnit);
+      const int after = vectors.end + (part * kUnit);
+      if (bytes.has(before)) copyWord<kUnit>(to, from, before);
+      if (after < bytes.end) copyWord<kUnit>(to, from, after);
+    });
+  }
+
+  Layout layout_;
+  char* window_;
+  View view_;
+  Place origin_;
+  BlockGroup block_;
+};
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE

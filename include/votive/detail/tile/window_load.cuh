@@ -9,33 +9,59 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+// A word is copied in two halves. A thread starts several before it finishes any, so that it waits
+// only once for those that pass through its registers.
+
 template <int Bytes>
-struct AlignedWord {
+class AlignedWord {
+ public:
   static constexpr int kBytes = Bytes;
   static constexpr int kOverread = 0;
 
-  VOTIVE_DEVICE static void copy(char* to, const char* from) { copyAsync<Bytes>(to, from); }
+  VOTIVE_DEVICE void start(char* to, const char* from) {
+    if constexpr (Bytes >= 4) {
+      detail::copyAsync<Bytes>(to, from);
+    } else {
+      to_ = to;
+      held_ = *reinterpret_cast<const Bits<Bytes>*>(from);
+    }
+  }
+
+  VOTIVE_DEVICE void finish() const {
+    if (to_ != nullptr) *reinterpret_cast<Bits<Bytes>*>(to_) = held_;
+  }
+
+ private:
+  char* to_ = nullptr;
+  Bits<Bytes> held_{};
 };
 
-struct UnalignedWord {
-  static constexpr int kBytes = 4;
-  static constexpr int kOverread = 3;  // on either side
+class SkewedWord {
+ public:
+  static constexpr int kBytes = kVectorBytes;
+  static constexpr int kOverread = SkewedVector::kOverread;
 
-  VOTIVE_DEVICE static void copy(char* to, const char* from) {
-    *reinterpret_cast<unsigned*>(to) = loadUnaligned(from);
+  VOTIVE_DEVICE void start(char* to, const char* from) {
+    to_ = to;
+    held_.load(from);
   }
+
+  VOTIVE_DEVICE void finish() const {
+    if (to_ != nullptr) *reinterpret_cast<Bits<kVectorBytes>*>(to_) = held_.get();
+  }
+
+ private:
+  char* to_ = nullptr;
+  SkewedVector held_;
 };
 
 /// Fills the cells that lie within the radius of both the tile and the view. Each byte has one
 /// writer.
 template <class Layout, class Border>
 class WindowLoad {
-  static_assert(
-      kIsBorder<Border>,
-      "A border is votive::border::constant(value), clamp, wrap, reflect, mirror or ghost.");
+  static_assert(detail::requireBorder<Border, Layout::kRank>());
 
   using T = typename Layout::Cell;
-  using R = typename Layout::R;
   using Tile = typename Layout::Tile;
   using Place = Point<Layout::kRank>;
 
@@ -44,49 +70,62 @@ class WindowLoad {
 
   /// `view` is not empty. The window is whole once the block has awaited its copies and passed a
   /// barrier.
-  VOTIVE_DEVICE static void start(char* window, View view, Place origin, const Border& border,
-                                  BlockGroup block) {
-    const WindowLoad load{window, view, origin, border, block};
+  VOTIVE_DEVICE static void start(const Layout& layout, char* window, View view, Place origin,
+                                  const Border& border, BlockGroup block) {
+    const WindowLoad load{layout, window, view, origin, border, block};
+    Interval words{};
     if (Layout::rowsAlignTo(kVectorBytes, view, origin.x)) {
-      load.run<AlignedWord<kVectorBytes>>();
-    } else if constexpr (alignof(T) < 4) {
-      load.run<UnalignedWord>();
+      words = load.copyRows<AlignedWord<kVectorBytes>>();
+    } else if constexpr (kUnit < 4) {
+      words = load.copyRows<SkewedWord>();
     } else if constexpr (alignof(T) < kVectorBytes) {
-      load.run<AlignedWord<alignof(T)>>();
+      words = load.copyRows<AlignedWord<kUnit>>();
+    }
+    if (words.size() != static_cast<int>(layout.rowBytes())) load.copyRowEnds(words);
+    if constexpr (kHasConstant<1, Border> || kHasConstant<2, Border>) {
+      if (!load.hasInnerRows()) load.fillRowsOutside();
     }
   }
 
  private:
-  static constexpr bool kConstant = kIsConstantBorder<Border>;
-  static constexpr int kGhost = stl::is_same_v<Border, border::Ghost> ? 1 : 0;
   static constexpr int kCell = Layout::kCellBytes;
   static constexpr int kUnit = alignof(T);
 
-  VOTIVE_DEVICE WindowLoad(char* window, View view, Place origin, const Border& border,
-                           BlockGroup block)
-      : window_(window), view_(view), origin_(origin), border_(border), block_(block) {}
+  VOTIVE_DEVICE WindowLoad(const Layout& layout, char* window, View view, Place origin,
+                           const Border& border, BlockGroup block)
+      : layout_(layout),
+        window_(window),
+        view_(view),
+        origin_(origin),
+        border_(border),
+        block_(block) {}
 
+  /// Copies the bytes of each row whose words can be read without leaving the view, and tells which.
   template <class Word>
-  VOTIVE_DEVICE void run() const {
-    // The bytes of a row whose words can be read without leaving the view.
-    const long long first = (Layout::kLead - origin_.x - (kGhost * R::kX)) * kCell;
-    const long long last = first + ((view_.extents().x + (2 * kGhost * R::kX)) * kCell);
-    Interval words =
-        Interval{0, Layout::kRowBytes}.within(first + Word::kOverread, last - Word::kOverread);
+  VOTIVE_DEVICE Interval copyRows() const {
+    const int ghosts = detail::ghostsWithin<Border>(layout_.reach).x;
+    const long long first = (layout_.lead - origin_.x - ghosts) * kCell;
+    const long long last = first + ((view_.extents().x + (2LL * ghosts)) * kCell);
+    Interval words = Interval{0, static_cast<int>(layout_.rowBytes())}.within(
+        first + Word::kOverread, last - Word::kOverread);
     words = {(words.begin + Word::kBytes - 1) & -Word::kBytes, words.end & -Word::kBytes};
 
-    if (rowsInside(origin_.y, Tile::kY, R::kY, view_.height()) &&
-        rowsInside(origin_.z, Tile::kZ, R::kZ, view_.depth())) {
+    if (hasInnerRows()) {
       copyInnerRows<Word>(words);
     } else {
       copyOuterRows<Word>(words);
     }
-    if (words.size() != Layout::kRowBytes) copyRowEnds(words);
+    return words;
   }
 
-  VOTIVE_DEVICE static bool rowsInside(long long origin, int side, int reach, std::size_t extent) {
-    const int margin = (1 - kGhost) * reach;
-    return origin >= margin && origin + side + margin <= static_cast<long long>(extent);
+  VOTIVE_DEVICE bool hasInnerRows() const {
+    const Offset reach = layout_.reach;
+    const Offset ghosts = detail::ghostsWithin<Border>(reach);
+    const auto inside = [](long long origin, int side, int margin, std::size_t extent) {
+      return origin >= margin && origin + side + margin <= static_cast<long long>(extent);
+    };
+    return inside(origin_.y, Tile::kY, reach.y - ghosts.y, view_.height()) &&
+           inside(origin_.z, Tile::kZ, reach.z - ghosts.z, view_.depth());
   }
 
   VOTIVE_DEVICE static Interval wanted(long long origin, int side, int reach, std::size_t extent) {
@@ -95,45 +134,58 @@ class WindowLoad {
   }
 
   VOTIVE_DEVICE Interval wantedColumns() const {
-    return wanted(origin_.x, Tile::kX, R::kX, view_.width());
+    return wanted(origin_.x, Tile::kX, layout_.reach.x, view_.width());
   }
 
   VOTIVE_DEVICE bool isWanted(Offset row) const {
-    return wanted(origin_.y, Tile::kY, R::kY, view_.height()).has(row.y) &&
-           wanted(origin_.z, Tile::kZ, R::kZ, view_.depth()).has(row.z);
+    return wanted(origin_.y, Tile::kY, layout_.reach.y, view_.height()).has(row.y) &&
+           wanted(origin_.z, Tile::kZ, layout_.reach.z, view_.depth()).has(row.z);
   }
 
-  /// Copies this thread's share of the `words` of every row. `source(row, from)` finds the row in
-  /// the view, if it is there. A thread takes a vector's worth of words from a row at once, to
-  /// share that work.
-  template <class Word, int Unroll, class Source>
-  VOTIVE_DEVICE void copyWords(Interval words, Source source) const {
-    constexpr unsigned kInRow = Layout::kRowBytes / kVectorBytes;
-    constexpr unsigned kShares = Layout::kRows * kInRow;
-    const auto bytes = static_cast<unsigned>(words.size());
-    VOTIVE_UNROLL(Unroll)
-    for (unsigned first = 0; first < kShares; first += block_.threads()) {
-      const unsigned share = first + block_.rank();
-      const unsigned start = share % kInRow * Word::kBytes;
-      const char* from = nullptr;
-      if (share >= kShares || !source(Layout::rowStart(share / kInRow), from)) continue;
-      from += start;
-      char* const to = window_ + ((share / kInRow * Layout::kRowBytes) + start);
-      VOTIVE_UNROLL(4)
-      for (unsigned byte = 0; byte < Layout::kRowBytes; byte += kInRow * Word::kBytes) {
-        if (start + byte - static_cast<unsigned>(words.begin) < bytes)
-          Word::copy(to + byte, from + byte);
+  /// Shares out `start(word, share)` for each share below `shares`, in batches.
+  template <class Word, unsigned Batch, class Start>
+  VOTIVE_DEVICE void copyShares(unsigned shares, Start start) const {
+    VOTIVE_UNROLL(1)
+    for (unsigned first = 0; first < shares; first += Batch * block_.threads()) {
+      Word batch[Batch];
+      VOTIVE_UNROLL(Batch)
+      for (unsigned i = 0; i < Batch; ++i) {
+        const unsigned share = first + (i * block_.threads()) + block_.rank();
+        if (share < shares) start(batch[i], share);
       }
+      VOTIVE_UNROLL(Batch)
+      for (const Word& word : batch) word.finish();
     }
+  }
+
+  /// Copies the `words` of every row. `source(row, from)` finds the row in the view, if it is
+  /// there. A thread takes a vector's worth of words from a row at once, to share that work.
+  template <class Word, unsigned Batch, class Source>
+  VOTIVE_DEVICE void copyWords(Interval words, Source source) const {
+    const unsigned inRow = layout_.rowBytes() / unsigned{kVectorBytes};
+    const auto bytes = static_cast<unsigned>(words.size());
+    copyShares<Word, Batch>(layout_.rows() * inRow, [&](Word& word, unsigned share) {
+      const char* from = nullptr;
+      if (!source(layout_.rowStart(share / inRow), from)) return;
+      const unsigned start = share % inRow * Word::kBytes;
+      from += start;
+      char* const to = window_ + ((share / inRow * layout_.rowBytes()) + start);
+      VOTIVE_UNROLL(4)
+      for (unsigned part = 0; part < kVectorBytes / Word::kBytes; ++part) {
+        const unsigned byte = part * inRow * Word::kBytes;
+        if (start + byte - static_cast<unsigned>(words.begin) < bytes)
+          word.start(to + byte, from + byte);
+      }
+    });
   }
 
   template <class Word>
   VOTIVE_DEVICE void copyInnerRows(Interval words) const {
     // Offsets from the window's corner are small and unsigned, which makes them cheap to scale.
-    const char* const corner = bytesAt(placeOf(Layout::rowStart(0)));
+    const char* const corner = bytesAt(placeOf(layout_.rowStart(0)));
     copyWords<Word, 4>(words, [&](Offset row, const char*& from) {
-      from = corner + (static_cast<unsigned>(row.y + R::kY) * view_.pitchBytes()) +
-             (static_cast<unsigned>(row.z + R::kZ) * view_.planePitchBytes());
+      from = corner + (static_cast<unsigned>(row.y + layout_.reach.y) * view_.pitchBytes()) +
+             (static_cast<unsigned>(row.z + layout_.reach.z) * view_.planePitchBytes());
       return true;
     });
   }
@@ -146,37 +198,36 @@ class WindowLoad {
       from = bytesAt(place);
       return true;
     });
-    if constexpr (kConstant) fillRowsOutside();
   }
 
   /// What the `words` leave of each row goes in units of the cells' alignment.
   VOTIVE_DEVICE void copyRowEnds(Interval words) const {
     const Interval xs = wantedColumns();
-    const Interval bytes{(xs.begin + Layout::kLead) * kCell, (xs.end + Layout::kLead) * kCell};
+    const Interval bytes{(xs.begin + layout_.lead) * kCell, (xs.end + layout_.lead) * kCell};
     if (words.size() == 0) words = {bytes.end, bytes.end};
     const int left = bytes.within(bytes.begin, words.begin).size() / kUnit;
     const auto units =
         static_cast<unsigned>(left + (bytes.within(words.end, bytes.end).size() / kUnit));
-    VOTIVE_UNROLL(1)
-    for (unsigned unit = block_.rank(); unit < Layout::kRows * units; unit += block_.threads()) {
-      const Offset row = Layout::rowStart(unit / units);
-      const auto nth = static_cast<int>(unit % units);
+    using Unit = AlignedWord<kUnit>;
+    copyShares<Unit, (kUnit < 4 ? 4 : 1)>(layout_.rows() * units, [&](Unit& unit, unsigned share) {
+      const Offset row = layout_.rowStart(share / units);
+      const auto nth = static_cast<int>(share % units);
       if (isWanted(row))
-        copyUnit(row,
+        startUnit(unit, row,
                  nth < left ? bytes.begin + (nth * kUnit) : bytes.end - ((nth - left + 1) * kUnit));
-    }
+    });
   }
 
-  VOTIVE_DEVICE void copyUnit(Offset row, int byte) const {
+  VOTIVE_DEVICE void startUnit(AlignedWord<kUnit>& unit, Offset row, int byte) const {
     const Offset at{row.x + (byte / kCell), row.y, row.z};
-    T* const cell = Layout::cell(window_, at);
+    T* const cell = layout_.cell(window_, at);
     Place from = placeOf(at);
     if (!findRow(from)) return;
-    if (findIndex(from.x, view_.width())) {
-      detail::copyAsync<kUnit>(reinterpret_cast<char*>(cell) + (byte % kCell),
-                               bytesAt(from) + (byte % kCell));
-    } else if constexpr (kConstant) {
-      if (byte % kCell == 0) detail::overwrite(*cell, static_cast<T>(border_.value));
+    if (detail::findIndex<0, Border>(from.x, view_.extents().x)) {
+      unit.start(reinterpret_cast<char*>(cell) + (byte % kCell), bytesAt(from) + (byte % kCell));
+    } else if constexpr (kHasConstant<0, Border>) {
+      if (byte % kCell == 0)
+        detail::overwrite(*cell, static_cast<T>(detail::borderAlong<0>(border_).value));
     }
   }
 
@@ -184,29 +235,25 @@ class WindowLoad {
   VOTIVE_DEVICE void fillRowsOutside() const {
     const Interval xs = wantedColumns();
     VOTIVE_UNROLL(1)
-    for (unsigned slot = block_.rank(); slot < Layout::kRows * kWarpLanes;
+    for (unsigned slot = block_.rank(); slot < layout_.rows() * kWarpLanes;
          slot += block_.threads()) {
-      const Offset row = Layout::rowStart(slot / kWarpLanes);
+      const Offset row = layout_.rowStart(slot / kWarpLanes);
       Place from = placeOf(row);
       if (!isWanted(row) || findRow(from)) continue;
+      const T value = detail::constantOf<T>(border_, [&](int axis) {
+        return axis == 1 || static_cast<std::size_t>(from.z) >= view_.depth();
+      });
       VOTIVE_UNROLL(1)
       for (int x = xs.begin + static_cast<int>(slot % kWarpLanes); x < xs.end;
            x += int{kWarpLanes}) {
-        detail::overwrite(*Layout::cell(window_, {x, row.y, row.z}), static_cast<T>(border_.value));
+        detail::overwrite(*layout_.cell(window_, {x, row.y, row.z}), value);
       }
     }
   }
 
-  /// Moves an index to the cell that the border takes for it. False if that is the constant.
-  VOTIVE_DEVICE static bool findIndex(long long& index, std::size_t extent) {
-    if (static_cast<std::size_t>(index) < extent) return true;
-    if constexpr (!kConstant) index = Border::inside(index, static_cast<long long>(extent));
-    return !kConstant;
-  }
-
   VOTIVE_DEVICE bool findRow(Place& place) const {
-    return (R::kY == 0 || findIndex(place.y, view_.height())) &&
-           (R::kZ == 0 || findIndex(place.z, view_.depth()));
+    return (layout_.reach.y == 0 || detail::findIndex<1, Border>(place.y, view_.extents().y)) &&
+           (layout_.reach.z == 0 || detail::findIndex<2, Border>(place.z, view_.extents().z));
   }
 
   VOTIVE_DEVICE Place placeOf(Offset at) const {
@@ -217,6 +264,7 @@ class WindowLoad {
     return reinterpret_cast<const char*>(view_.address(place));
   }
 
+  Layout layout_;
   char* window_;
   View view_;
   Place origin_;

@@ -1,0 +1,176 @@
+// A stencil without tiles: the threads take the cells in order, and read their neighbours through
+// the cache. No shape of grid leaves threads idle, and no radius is too large.
+#pragma once
+
+#include <votive/detail/dispatch/kernel_compiler.cuh>
+#include <votive/detail/stencil/fields.cuh>
+#include <votive/detail/stencil/outputs.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+#ifndef X_DT
+#define X_DT 256
+#endif
+#ifndef X_DC
+#define X_DC 4
+#endif
+inline constexpr unsigned kDirectThreads = X_DT;
+inline constexpr unsigned kDirectCells = X_DC;  ///< of a thread, whose loads are in flight together
+inline constexpr long long kMostDirectCells = 1 << 30;  ///< of a launch
+
+/// Division by multiplication, after Granlund and Montgomery, of numbers below 2^31.
+class Divisor {
+ public:
+  explicit Divisor(unsigned value) : value_(value) {
+    while ((1ULL << shift_) < value) ++shift_;
+    factor_ = static_cast<unsigned>((((1ULL << shift_) - value) << 32) / value) + 1;
+  }
+
+  /// Returns the quotient, and leaves the remainder.
+  VOTIVE_DEVICE unsigned divide(unsigned& number) const {
+    const auto high = static_cast<unsigned>((1ULL * number * factor_) >> 32);
+    const unsigned quotient = (high + number) >> shift_;
+    number -= quotient * value_;
+    return quotient;
+  }
+
+ private:
+  unsigned value_;
+  unsigned factor_ = 0;
+  unsigned shift_ = 0;
+};
+
+/// The cells of one launch.
+template <int Rank>
+struct DirectBox {
+  Point<Rank> first;
+  unsigned cells;
+  Divisor width, height;
+  bool near;  ///< whether it is the whole grid, and a NearReader serves that
+
+  VOTIVE_DEVICE Offset cellAt(unsigned number) const {
+    unsigned y = Rank < 2 ? 0 : width.divide(number);
+    const unsigned z = Rank < 3 ? 0 : height.divide(y);
+    return {static_cast<int>(number), static_cast<int>(y), static_cast<int>(z)};
+  }
+};
+
+/// Reads the neighbours of any cell of any grid.
+template <class T, int Rank, class Border>
+struct FarReader {
+  PitchedSpan<const T, Rank> view;
+  Border border;
+  Point<Rank> centre;
+
+  VOTIVE_DEVICE T operator()(Offset by) const {
+    Point<Rank> at = detail::moved(centre, by);
+    const bool x = by.x == 0 || detail::findIndex<0, Border>(at.x, view.extents().x);
+    const bool y = by.y == 0 || detail::findIndex<1, Border>(at.y, view.extents().y);
+    const bool z = by.z == 0 || detail::findIndex<2, Border>(at.z, view.extents().z);
+    if constexpr (kHasAnyConstant<Border>) {
+      if (!x || !y || !z)
+        return detail::constantOf<T>(border, [&](int axis) { return !(axis == 2 ? z : y); });
+    }
+    return *view.address(at);
+  }
+};
+
+/// The same without branches and in 32 bits, so that the compiler shares the work on each row and
+/// column among their cells. No offset may cross the grid more than once.
+template <class T, int Rank, class Border>
+struct NearReader {
+  PitchedSpan<const T, Rank> view;
+  Border border;
+  Offset centre;
+
+  template <int Axis>
+  VOTIVE_DEVICE bool find(int& index, int by, long long wideExtent) const {
+    using Along = BorderAlong<Axis, Border>;
+    const auto extent = static_cast<int>(wideExtent);
+    index += by;
+    const bool inside = by == 0 || (by < 0 ? index >= 0 : index < extent);
+    if constexpr (stl::is_same_v<Along, border::Wrap>) {
+      index = inside ? index : by < 0 ? index + extent : index - extent;
+    } else if constexpr (stl::is_same_v<Along, border::Reflect>) {
+      index = inside ? index : (by < 0 ? -1 : (2 * extent) - 1) - index;
+    } else if constexpr (stl::is_same_v<Along, border::Mirror>) {
+      index = inside ? index : by < 0 ? minOf(-index, extent - 1) : maxOf((2 * extent) - 2 - index, 0);
+    } else if constexpr (stl::is_same_v<Along, border::Clamp>) {
+      index = by == 0 ? index : by < 0 ? maxOf(index, 0) : minOf(index, extent - 1);
+    }
+    return inside || !kIsConstantBorder<Along>;
+  }
+
+  VOTIVE_DEVICE T operator()(Offset by) const {
+    Offset at = centre;
+    const bool x = find<0>(at.x, by.x, view.extents().x);
+    const bool y = find<1>(at.y, by.y, view.extents().y);
+    const bool z = find<2>(at.z, by.z, view.extents().z);
+    // Offsets that no border moves go last, where they can be part of the instruction.
+    constexpr bool kKeepsX = kHasConstant<0, Border> || kHasGhosts<0, Border>;
+    const T* const cell =
+        view.address(Point<Rank>::of(kKeepsX ? centre.x : at.x, at.y, at.z)) + (kKeepsX ? by.x : 0);
+    if constexpr (kHasAnyConstant<Border>) {
+      if (!(x & y & z))
+        return detail::constantOf<T>(border, [&](int axis) { return !(axis == 2 ? z : y); });
+    }
+    return *cell;
+  }
+};
+
+template <template <class, int, class> class Reader, class Task, class Field, class Centre>
+VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, Centre centre) {
+  auto border = Field::borderFrom(task.border);
+  return detail::windowAt<Field>(
+      detail::moved(task.first, centre), task.reach(),
+      Reader<typename Field::Cell, Task::kRank, decltype(border)>{field.view, border, centre});
+}
+
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+template <class Task, class Functor, class... Fields>
+__global__ void __launch_bounds__(kDirectThreads)
+    directStencilKernel(DirectBox<Task::kRank> box, Task task, Functor functor, Fields... fields) {
+  using Place = Point<Task::kRank>;
+  using Values = typename Task::AllOutputs::Values;
+  typename Task::AllTotals totals(task.outputs);
+  const auto write = [&](Place place, const Values& values) {
+    task.outputs.template forEach<false>([&](auto number, auto view) {
+      using T = typename decltype(view)::value_type;
+      detail::overwrite(*view.address(place),
+                        detail::bitCast<T>(detail::tupleAt<decltype(number)::value>(values)));
+    });
+    totals.add(values);
+  };
+
+  constexpr unsigned kBlockCells = kDirectThreads * kDirectCells;
+  unsigned number = (blockIdx.x * kBlockCells) + threadIdx.x;
+  const unsigned end = detail::minOf((blockIdx.x + 1) * kBlockCells, box.cells);
+  if (box.near && end - number > kBlockCells - kDirectThreads && number < end) {
+    Values values[kDirectCells];
+    VOTIVE_UNROLL(kDirectCells)
+    for (unsigned i = 0; i < kDirectCells; ++i) {
+      const Offset at = box.cellAt(number + (i * kDirectThreads));
+      values[i] = task.outputs.valuesOf(
+          detail::callStencil(functor, detail::directWindow<NearReader>(task, fields, at)...));
+    }
+    VOTIVE_UNROLL(kDirectCells)
+    for (unsigned i = 0; i < kDirectCells; ++i) {
+      const Offset at = box.cellAt(number + (i * kDirectThreads));
+      write(Place::of(at.x, at.y, at.z), values[i]);
+    }
+  } else {
+    VOTIVE_UNROLL(1)
+    for (; number < end; number += kDirectThreads) {
+      const Place at = detail::moved(box.first, box.cellAt(number));
+      write(at, task.outputs.valuesOf(detail::callStencil(
+                    functor, detail::directWindow<FarReader>(task, fields, at)...)));
+    }
+  }
+  totals.commit();
+}
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
+}  // namespace detail
+VOTIVE_END_NAMESPACE

@@ -1,0 +1,179 @@
+// A block's march through the slices of its tile. See trip_plan.cuh.
+#pragma once
+
+#include <utility>
+#include <votive/core/dynamic_shared.cuh>
+#include <votive/detail/dispatch/kernel_compiler.cuh>
+#include <votive/detail/stencil/pipeline.cuh>
+#include <votive/detail/tile/tile_store.cuh>
+
+VOTIVE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Stores the cells of a thread's patch that its block is to write.
+template <class Plan, class T>
+class PatchWriter {
+  using Place = PatchPlace<Plan>;
+  using Vector = Bits<Plan::kPatchX * sizeof(T)>;
+
+ public:
+  VOTIVE_DEVICE PatchWriter(PitchedSpan<T, Plan::kRank> out, const Trip& trip, uint3 tile,
+                            const Place& place)
+      : out_(out), place_(place) {
+    const Interval xs = trip.x.writtenBy(tile.x);
+    const Interval ys = trip.y.writtenBy(tile.y);
+    const bool whole = xs.has(place.firstX) && xs.has(place.firstX + Plan::kPatchX - 1) &&
+                       TileLayout<T, Plan::kRank, TileShape<1>>::rowsAlignTo(alignof(Vector), out, place.firstX);
+    VOTIVE_UNROLL(Plan::kPatchY)
+    for (int y = 0; y < Plan::kPatchY; ++y) {
+      if (!ys.has(place.firstY + y)) continue;
+      vectors_ |= (whole ? 1U : 0U) << y;
+      VOTIVE_UNROLL(Plan::kPatchX)
+      for (int x = 0; x < Plan::kPatchX; ++x)
+        cells_ |= !whole && xs.has(place.firstX + x) ? bitOf(x, y) : 0;
+    }
+  }
+
+  template <class Patch>
+  VOTIVE_DEVICE void write(const Patch& patch, int z) const {
+    VOTIVE_UNROLL(Plan::kPatchY)
+    for (int y = 0; y < Plan::kPatchY; ++y) {
+      T* const row = out_.address(Place::pointOf(place_.firstX, place_.firstY + y, z));
+      if ((vectors_ >> y & 1U) != 0) {
+        detail::storeInWords(row, detail::bitCast<Vector>(patch.rows[y]));
+      } else if (cells_ != 0) {
+        VOTIVE_UNROLL(Plan::kPatchX)
+        for (int x = 0; x < Plan::kPatchX; ++x) {
+          if ((cells_ & bitOf(x, y)) != 0) detail::storeInWords(row + x, patch.rows[y].cells[x]);
+        }
+      }
+    }
+  }
+
+ private:
+  VOTIVE_DEVICE static unsigned bitOf(int x, int y) { return 1U << ((y * Plan::kPatchX) + x); }
+
+  PitchedSpan<T, Plan::kRank> out_;
+  const Place& place_;
+  unsigned vectors_ = 0;  ///< a bit for each row that goes as one
+  unsigned cells_ = 0;    ///< a bit for each cell that goes alone
+};
+
+template <class Plan, class T, class Functor, class Grid, class... Fixed>
+class March {
+  static constexpr int kReach = Plan::kReachZ;
+
+  /// A slice passes through every step, also those that a short trip leaves out.
+  static constexpr int kLag = Plan::kSteps * kReach;
+
+  static constexpr bool kWalled = kIsWall<TripBorder<Plan, 2>>;
+
+ public:
+  VOTIVE_DEVICE March(const Trip& trip, uint3 tile, const PatchPlace<Plan>& place,
+                      PitchedSpan<T, Plan::kRank> out, Functor& functor)
+      : trip_(trip),
+        place_(place),
+        writer_(out, trip, tile, place),
+        functor_(functor),
+        written_(trip.z.writtenBy(tile.z)),
+        first_(written_.begin - trip.z.reach) {}
+
+  VOTIVE_DEVICE void run(Pipeline<Plan, Grid> grid, Pipeline<Plan, Fixed>... fixed) {
+    VOTIVE_UNROLL(Plan::kAhead)
+    for (int slot = 0; slot < Plan::kAhead; ++slot) fetch(slot, first_ + slot, grid, fixed...);
+
+    // In the steady slices every step is under way, and none is near a wall.
+    const int end = written_.end + kLag;
+    const Interval steady{maxOf(written_.begin, kWalled ? kReach + 1 : written_.begin) + trip_.z.reach,
+                          trip_.steps != Plan::kSteps ? first_
+                          : kWalled                   ? minOf(end, trip_.z.extent)
+                                                      : end};
+    VOTIVE_UNROLL(1)
+    for (int z = first_; z < end; z += Plan::kUnroll) {
+      if constexpr (kReach != 0 && X_PLAIN) {
+        VOTIVE_UNROLL(1)
+        for (; z >= steady.begin && z + Plan::kUnroll <= steady.end; z += Plan::kUnroll)
+          advance<true>(z, grid, fixed...);
+        if (z >= end) break;
+      }
+      advance<false>(z, grid, fixed...);
+    }
+  }
+
+ private:
+  VOTIVE_DEVICE int sourceOf(int z) const { return trip_.z.source<TripBorder<Plan, 2>>(z); }
+
+  template <class... Pipelines>
+  VOTIVE_DEVICE void fetch(int slot, int z, Pipelines&... pipelines) const {
+    const int source = sourceOf(z);
+    (pipelines.fetch(slot, source), ...);
+  }
+
+  /// Takes in the slices of one round, from `z` on.
+  template <bool Steady>
+  VOTIVE_DEVICE void advance(int z, Pipeline<Plan, Grid>& grid, Pipeline<Plan, Fixed>&... fixed) {
+    VOTIVE_UNROLL(Plan::kUnroll)
+    for (int turn = 0; turn < Plan::kUnroll; ++turn, ++z) {
+      fetch(turn % Plan::kAhead, z + Plan::kAhead, grid, fixed...);
+      VOTIVE_UNROLL(kReach == 0 ? 1 : Plan::kSteps)
+      for (int step = 0; step < (kReach == 0 ? trip_.steps : Plan::kSteps); ++step) {
+        const int newest = z - (step * kReach);
+        grid.push(step);
+        (fixed.push(step), ...);
+        if constexpr (!Steady) {
+          grid.meetWalls(step, newest);
+          (fixed.meetWalls(step, newest), ...);
+        }
+        if (Steady || (step < trip_.steps && z - first_ >= 2 * (step + 1) * kReach))
+          compute(step, newest - kReach, grid, fixed...);
+      }
+      if (Steady || written_.has(z - kLag)) writer_.write(grid.passing, z - kLag);
+    }
+  }
+
+  VOTIVE_DEVICE void compute(int step, int z, Pipeline<Plan, Grid>& grid,
+                             Pipeline<Plan, Fixed>&... fixed) {
+    const Offset reach{Plan::R::kX, Plan::R::kY, Plan::R::kZ};
+    const int source = sourceOf(z);
+    grid.forEachCell([&](int x, int y) {
+      const auto at = place_.pointOf(place_.xs[x], place_.ys[y], source);
+      grid.passing.rows[y].cells[x] = detail::bitCast<BitsOf<T>>(static_cast<T>(
+          detail::callStencil(functor_, detail::windowAt<Grid>(at, reach, grid.around(step, x, y)),
+                              detail::windowAt<Fixed>(at, reach, fixed.around(step, x, y))...)));
+    });
+  }
+
+  const Trip& trip_;
+  const PatchPlace<Plan>& place_;
+  PatchWriter<Plan, T> writer_;
+  Functor& functor_;
+  Interval written_;
+  int first_;  ///< the first slice that is loaded
+};
+
+inline namespace VOTIVE_DETAIL_ARCHITECTURES {
+
+template <class Plan, class T, class Functor, std::size_t... Number, class... Fields>
+VOTIVE_DEVICE void runTrip(const Trip& trip, PitchedSpan<T, Plan::kRank> out,
+                           const typename Plan::Border& border, Functor& functor,
+                           std::index_sequence<Number...> /*numbers*/, const Fields&... fields) {
+  const uint3 tile{blockIdx.x % trip.x.tiles, Plan::kRank < 3 ? 0 : blockIdx.x / trip.x.tiles,
+                   blockIdx.y};
+  const PatchPlace<Plan> place(trip, tile);
+  char* const shared = Plan::kSharedBytes == 0 ? nullptr : dynamicShared<char>();
+  March<Plan, T, Functor, Fields...>(trip, tile, place, out, functor)
+      .run(Pipeline<Plan, Fields>(fields, trip, place, border,
+                                  shared + Plan::planesBefore(Number))...);
+}
+
+template <class Plan, class T, class Functor, class... Fields>
+__global__ void __launch_bounds__(Plan::kThreads, (Plan::kRank == 3 ? X_MINB : 1))
+    tripKernel(Trip trip, PitchedSpan<T, Plan::kRank> out, typename Plan::Border border,
+               Functor functor, Fields... fields) {
+  detail::runTrip<Plan>(trip, out, border, functor, std::index_sequence_for<Fields...>{},
+                        fields...);
+}
+
+}  // namespace VOTIVE_DETAIL_ARCHITECTURES
+}  // namespace detail
+VOTIVE_END_NAMESPACE
