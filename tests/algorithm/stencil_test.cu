@@ -103,62 +103,112 @@ TEST_F(Stencil, TakesRowsOfFiveFloatsOffAlignment) {
   EXPECT_EQ(toHost(out), (std::vector<float>{1, 4, 6, 6, 6, 4, 6, 9, 9, 9, 6, 4, 6, 6, 6, 4, 1}));
 }
 
-/// Depends on the cell's place and on every byte within the radius.
-template <class Out, int Rank, int Rx, int Ry, int Rz>
+/// A stencil that depends on the cell's place, and on every byte within `reach` of it.
+template <class Out, int Rank>
 struct Hash {
+  Place reach;
+
   template <class Window>
   __device__ Out operator()(Window window) const {
-    auto hash = static_cast<unsigned>(window.x() + (1009 * window.y()) + (1000003 * window.z()));
+    unsigned hash = start(window.x(), window.y(), window.z());
     VOTIVE_UNROLL(1)
-    for (int i = 0; i < kCells; ++i) hash = hashIn(hash, cellOf<Rank>(window, dx(i), dy(i), dz(i)));
+    for (int i = 0; i < cells(); ++i) hash = hashIn(hash, cellOf<Rank>(window, dx(i), dy(i), dz(i)));
     return cellFrom<Out>(hash);
   }
 
   template <class Grid, class Border>
-  static Out serial(const Grid& grid, Place at, Border border) {
-    auto hash = static_cast<unsigned>(at.x + (1009 * at.y) + (1000003 * at.z));
-    for (int i = 0; i < kCells; ++i)
+  Out serial(const Grid& grid, Place at, Border border) const {
+    unsigned hash = start(at.x, at.y, at.z);
+    for (int i = 0; i < cells(); ++i)
       hash = hashIn(hash, grid.seen({at.x + dx(i), at.y + dy(i), at.z + dz(i)}, border));
     return cellFrom<Out>(hash);
   }
 
-  static constexpr int kCells = ((2 * Rx) + 1) * ((2 * Ry) + 1) * ((2 * Rz) + 1);
+ private:
+  template <class Integer>
+  __host__ __device__ static unsigned start(Integer x, Integer y, Integer z) {
+    return static_cast<unsigned>(x + (1009 * y) + (1000003 * z));
+  }
 
-  __host__ __device__ static int dx(int i) { return (i % ((2 * Rx) + 1)) - Rx; }
-  __host__ __device__ static int dy(int i) { return (i / ((2 * Rx) + 1) % ((2 * Ry) + 1)) - Ry; }
-  __host__ __device__ static int dz(int i) { return (i / ((2 * Rx) + 1) / ((2 * Ry) + 1)) - Rz; }
+  __host__ __device__ static int side(long long by) { return static_cast<int>((2 * by) + 1); }
+  __host__ __device__ int cells() const { return side(reach.x) * side(reach.y) * side(reach.z); }
+  __host__ __device__ static int offset(int i, long long by) { return (i % side(by)) - (side(by) / 2); }
+  __host__ __device__ int dx(int i) const { return offset(i, reach.x); }
+  __host__ __device__ int dy(int i) const { return offset(i / side(reach.x), reach.y); }
+  __host__ __device__ int dz(int i) const {
+    return offset(i / side(reach.x) / side(reach.y), reach.z);
+  }
 };
 
-template <class In, class Out, int Rank, int Rx, int Ry, int Rz, class Radius, class Border>
-void checkRandomGrids(Place most, Radius reach, Border border) {
-  using Functor = Hash<Out, Rank, Rx, Ry, Rz>;
+/// Whatever its shape, each grid goes through both tiles and direct loads.
+template <class In, class Out, int Rank, class Radius, class Border>
+void checkRandomGrids(Place most, Radius given, Place reach, Border border) {
+  const Hash<Out, Rank> functor{reach};
   std::mt19937 random(11);
   for (int trial = 0; trial < (kFindsRaces ? 6 : kLight ? 12 : 100); ++trial) {
     const Place extents = randomExtents(most, random);
-    const RandomGrid<In, Rank> in(extents, {Rx, Ry, Rz}, random);
-    RandomGrid<Out, Rank> out(extents, {0, 0, 0}, random);
-    votive::stencil(in.view(), out.view(), reach, border, Functor{});
-    forEachPlace({0, 0, 0}, extents,
-                 [&](Place at) { out.expect(at, Functor::serial(in, at, border)); });
-    ASSERT_TRUE(out.isAsExpected()) << "trial " << trial << ", from " << in.describe();
+    const RandomGrid<In, Rank> in(extents, reach, random);
+    RandomGrid<Out, Rank> tiled(extents, {0, 0, 0}, random);
+    RandomGrid<Out, Rank> direct(extents, {0, 0, 0}, random);
+    votive::stencil<votive::detail::PlannedTiles>(in.view(), tiled.view(), given, border, functor);
+    votive::stencil<votive::detail::DirectLoads>(in.view(), direct.view(), given, border, functor);
+    forEachPlace({0, 0, 0}, extents, [&](Place at) {
+      const Out cell = functor.serial(in, at, border);
+      tiled.expect(at, cell);
+      direct.expect(at, cell);
+    });
+    ASSERT_TRUE(tiled.isAsExpected()) << "trial " << trial << ", from " << in.describe();
+    ASSERT_TRUE(direct.isAsExpected()) << "trial " << trial << ", from " << in.describe();
   }
 }
 
 using Word = Bytes<4, 4>;
 
 TEST_F(Stencil, EqualsASerialLoopIn1D) {
-  checkRandomGrids<Bytes<16, 16>, Bytes<2, 2>, 1, 3, 0, 0>({9000, 1, 1}, radius<3>, border::wrap);
+  checkRandomGrids<Bytes<16, 16>, Bytes<2, 2>, 1>({9000, 1, 1}, radius<3>, {3, 0, 0}, border::wrap);
 }
 
 TEST_F(Stencil, EqualsASerialLoopIn2D) {
-  checkRandomGrids<Word, Word, 2, 2, 1, 0>({700, 100, 1}, radius<2, 1>, border::ghost);
-  checkRandomGrids<Bytes<3>, Bytes<3>, 2, 1, 1, 0>({700, 100, 1}, radius<1>,
-                                                   border::constant(cellFrom<Bytes<3>>(5)));
-  checkRandomGrids<Bytes<1>, Bytes<1>, 2, 0, 1, 0>({1100, 100, 1}, radius<0, 1>, border::clamp);
+  checkRandomGrids<Word, Word, 2>({700, 100, 1}, radius<2, 1>, {2, 1, 0}, border::ghost);
+  checkRandomGrids<Bytes<3>, Bytes<3>, 2>({700, 100, 1}, radius<1>, {1, 1, 0},
+                                          border::constant(cellFrom<Bytes<3>>(5)));
+  checkRandomGrids<Bytes<1>, Bytes<1>, 2>({1100, 100, 1}, radius<0, 1>, {0, 1, 0}, border::clamp);
 }
 
 TEST_F(Stencil, EqualsASerialLoopIn3D) {
-  checkRandomGrids<Word, Bytes<8, 8>, 3, 1, 1, 1>({150, 20, 20}, radius<1>, border::mirror);
+  checkRandomGrids<Word, Bytes<8, 8>, 3>({150, 20, 20}, radius<1>, {1, 1, 1}, border::mirror);
+}
+
+TEST_F(Stencil, TakesABorderForEachAxisAndARunTimeRadius) {
+  for (const Place reach : {Place(5, 0, 0), Place(2, 3, 0)}) {
+    checkRandomGrids<Bytes<2, 2>, Word, 2>({400, 70, 1}, votive::dynamicRadius(reach.x, reach.y),
+                                           reach, border::perAxis(border::reflect, border::wrap));
+  }
+  checkRandomGrids<Word, Word, 3>(
+      {90, 14, 14}, 1, {1, 1, 1},
+      border::perAxis(border::ghost, border::constant(cellFrom<Word>(1)),
+                      border::constant(cellFrom<Word>(2))));
+}
+
+struct Reaching {
+  int reach;
+
+  template <class Window>
+  __device__ int operator()(Window at) const {
+    return (100 * at(-reach, -reach)) + (10 * at(reach, 0)) + at(0, reach);
+  }
+};
+
+TEST_F(Stencil, GivesCornersTheLaterConstantAndRunsAnyRunTimeRadius) {
+  const auto walls = border::perAxis(border::constant(7), border::constant(8));
+  const std::vector cells{1, 2, 3, 4};
+  EXPECT_EQ(applied(cells, {2, 2}, 1, walls, Reaching{1}), (std::vector{823, 874, 748, 178}));
+  EXPECT_EQ(applied(cells, {2, 2}, 1 << 28, walls, Reaching{1 << 28}), std::vector(4, 878));
+  for (const int reach : {-1, (1 << 28) + 1}) {
+    EXPECT_TRUE(contains(errorOf([&] { applied(cells, {2, 2}, reach, walls, Reaching{0}); }),
+                         "votive::stencil: the radius is " + std::to_string(reach) +
+                             "; it must be from 0 to 2^28"));
+  }
 }
 
 struct Leap {
@@ -183,7 +233,7 @@ TEST_F(Stencil, TakesSeveralInputsAndWritesOverACentre) {
   const auto b = toDevice(before);
   const auto c = toDevice(speed);
   const PitchedSpan<float, 2> next(b.data(), {kWidth, kHeight});
-  votive::stencil(votive::inputs(PitchedSpan<const float, 2>(a.data(), {kWidth, kHeight}),
+  votive::stencil<votive::TileShape<128, 16>>(votive::inputs(PitchedSpan<const float, 2>(a.data(), {kWidth, kHeight}),
                                  PitchedSpan<unsigned char, 2>(c.data(), {kWidth, kHeight}),
                                  votive::centre(next)),
                   next, radius<1>, border::constant(2), Leap{});
@@ -347,13 +397,18 @@ __global__ void fillOrCheck(unsigned* wrong, ByteGrid in, ByteGrid out) {
 }
 
 TEST_F(Stencil, TakesMoreThanTwoToThe31CellsAndMoreTilesThanOneLaunch) {
-  for (const auto extents : {votive::Extents<2>(46341, 46341), votive::Extents<2>(3, 20'000'000)}) {
+  for (const auto extents : {votive::Extents<2>(46341, 46341), votive::Extents<2>(3, 20'000'000),
+                             votive::Extents<2>(3, 720'000'000), votive::Extents<2>(2'200'000'000LL, 1)}) {
     const DeviceArray<unsigned char> a(static_cast<std::size_t>(extents.x * extents.y));
     const DeviceArray<unsigned char> b(a.size());
     const ByteGrid in(a.data(), extents);
     const ByteGrid out(b.data(), extents);
     resultOf({4096, 256}, fillOrCheck, in, ByteGrid());
-    votive::stencil(in, out, radius<1>, border::wrap, BoxSum<1>{});
+    if (extents.y == 20'000'000) {
+      votive::stencil<votive::detail::PlannedTiles>(in, out, radius<1>, border::wrap, BoxSum<1>{});
+    } else {
+      votive::stencil(in, out, radius<1>, border::wrap, BoxSum<1>{});
+    }
     EXPECT_EQ(resultOf({4096, 256}, fillOrCheck, in, out), 0U) << extents.x;
   }
 }

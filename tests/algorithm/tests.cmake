@@ -2,11 +2,15 @@ votive_add_tests(algorithm LOCK_STEP SOURCES
   bad_input_test.cu
   combine_by_key_test.cu
   stencil_test.cu)
+votive_add_tests(stencils LOCK_STEP SOURCES stencil_outputs_test.cu stencil_steps_test.cu)
 
 votive_expect_compile_error(FUNCTION_AS_OPERATION "pass a function object or a device lambda")
-votive_expect_compile_error(NUMBER_AS_RADIUS "The radius is votive::radius<2>")
+votive_expect_compile_error(FRACTION_AS_RADIUS "The radius is votive::radius<2>")
 votive_expect_compile_error(RADIUS_OF_HIGHER_RANK "one for each dimension of the grid")
 votive_expect_compile_error(VALUE_AS_BORDER "A border is votive::border::constant")
+votive_expect_compile_error(TOO_FEW_BORDERS "one of those for each dimension")
+votive_expect_compile_error(TOO_FEW_RESULTS "with one member for each")
+votive_expect_compile_error(STEPS_ON_CONST_GRID "writes to both `grid` and `spare`")
 votive_expect_compile_error(FUNCTOR_OF_A_CELL "one window for each input")
 votive_expect_compile_error(TOO_FEW_WINDOWS "one window for each input")
 votive_expect_compile_error(CONST_OUTPUT "output is not const")

@@ -7,6 +7,7 @@
 
 // Only the first header can be a precompiled one.
 #include <votive/algorithm/stencil.cuh>
+#include <votive/algorithm/stencil_steps.cuh>
 
 #if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS)
 #include <votive/algorithm.cuh>
@@ -175,8 +176,14 @@ void smooth([[maybe_unused]] votive::PitchedSpan<const float, 2> in,
   using votive::radius;
   using votive::border::clamp;
   [[maybe_unused]] const auto same = [](auto at) { return at(0, 0); };
-#if defined(NUMBER_AS_RADIUS)
-  votive::stencil(in, out, 1, clamp, same);
+#if defined(FRACTION_AS_RADIUS)
+  votive::stencil(in, out, 1.5, clamp, same);
+#elif defined(TOO_FEW_BORDERS)
+  votive::stencil(in, out, radius<1>, votive::border::perAxis(clamp), same);
+#elif defined(TOO_FEW_RESULTS)
+  votive::stencil(in, votive::outputs(out, out), radius<1>, clamp, same);
+#elif defined(STEPS_ON_CONST_GRID)
+  votive::stencilSteps(in, out, 2, radius<1>, clamp, same);
 #elif defined(RADIUS_OF_HIGHER_RANK)
   votive::stencil(in, out, radius<1, 1, 1>, clamp, same);
 #elif defined(VALUE_AS_BORDER)

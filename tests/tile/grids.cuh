@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -20,6 +21,16 @@ void forEachPlace(Place first, Place end, Visit visit) {
       for (long long x = first.x; x < end.x; ++x) visit(Place(x, y, z));
     }
   }
+}
+
+template <int Axis, class Border>
+Border borderOf(Border border) {
+  return border;
+}
+
+template <int Axis, class... Borders>
+auto borderOf(votive::border::PerAxis<Borders...> borders) {
+  return borders.template along<Axis>();
 }
 
 /// A grid on the device, with a copy of all its bytes on the host. `margin` cells around it are
@@ -71,17 +82,39 @@ class RandomGrid {
            std::to_string(pitch_) + " and " + std::to_string(planePitch_);
   }
 
+  /// Takes the device's values for the cells that `mayChange`, among those within `margin`.
+  template <class MayChange>
+  void accept(Place margin, MayChange mayChange) {
+    const std::vector<unsigned char> found = toHost(onDevice_);
+    forEachPlace({-margin.x, -margin.y, -margin.z},
+                 {extents_.x + margin.x, extents_.y + margin.y, extents_.z + margin.z},
+                 [&](Place at) {
+                   if (mayChange(at))
+                     std::memcpy(&bytes_[offsetOf(at)], &found[offsetOf(at)], sizeof(T));
+                 });
+  }
+
+  bool has(Place at) const {
+    return at.x >= 0 && at.x < extents_.x && at.y >= 0 && at.y < extents_.y && at.z >= 0 &&
+           at.z < extents_.z;
+  }
+
   /// The cell at `at`, which may lie outside, under `border`.
   template <class Border>
   T seen(Place at, Border border) const {
-    if constexpr (std::is_same_v<Border, votive::border::Constant<T>>) {
-      const bool inside = at.x >= 0 && at.x < extents_.x && at.y >= 0 && at.y < extents_.y &&
-                          at.z >= 0 && at.z < extents_.z;
-      return inside ? get(at) : border.value;
-    } else {
-      return get({source(at.x, extents_.x, border), source(at.y, extents_.y, border),
-                  source(at.z, extents_.z, border)});
-    }
+    std::optional<T> constant;
+    const auto along = [&](long long i, long long n, auto each) {
+      if constexpr (std::is_same_v<decltype(each), votive::border::Constant<T>>) {
+        if (i < 0 || i >= n) constant.emplace(each.value);
+        return i;
+      } else {
+        return source(i, n, each);
+      }
+    };
+    at.x = along(at.x, extents_.x, borderOf<0>(border));
+    at.y = along(at.y, extents_.y, borderOf<1 % Rank>(border));
+    at.z = along(at.z, extents_.z, borderOf<2 % Rank>(border));
+    return constant ? *constant : get(at);
   }
 
  private:
