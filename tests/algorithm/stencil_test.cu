@@ -190,6 +190,37 @@ TEST_F(Stencil, TakesABorderForEachAxisAndARunTimeRadius) {
                       border::constant(cellFrom<Word>(2))));
 }
 
+struct HashIn {
+  template <class... Offsets>
+  __host__ __device__ unsigned operator()(unsigned hash, Bytes<2, 2> cell, Offsets... by) const {
+    ((hash = (hash * 7) + static_cast<unsigned>(by)), ...);
+    return hashIn(hash, cell);
+  }
+};
+
+TEST_F(Stencil, FoldsEachWindowInOrder) {
+  std::mt19937 random(29);
+  for (int trial = 0; trial < (kFindsRaces ? 4 : kLight ? 16 : 100); ++trial) {
+    const Place extents = randomExtents({50, 12, 6}, random);
+    const Place reach(trial % 3 == 0 ? 0 : random() % 10, random() % 4, random() % 2);
+    const RandomGrid<Bytes<2, 2>, 3> in(extents, {0, 0, 0}, random);
+    RandomGrid<unsigned, 3> out(extents, {0, 0, 0}, random);
+    votive::stencil<votive::TileShape<16, 4, 4>>(in.view(), out.view(),
+                                                 votive::dynamicRadius(reach.x, reach.y, reach.z),
+                                                 border::wrap, votive::WindowFold(5U, HashIn{}));
+    forEachPlace({0, 0, 0}, extents, [&](Place at) {
+      unsigned hash = 5;
+      forEachPlace({-reach.x, -reach.y, -reach.z}, {reach.x + 1, reach.y + 1, reach.z + 1},
+                   [&](Place by) {
+                     const Place place(at.x + by.x, at.y + by.y, at.z + by.z);
+                     hash = HashIn{}(hash, in.seen(place, border::wrap), by.x, by.y, by.z);
+                   });
+      out.expect(at, hash);
+    });
+    ASSERT_TRUE(out.isAsExpected()) << "trial " << trial;
+  }
+}
+
 struct Reaching {
   int reach;
 

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 #include <votive/algorithm/stencil_fields.cuh>
+#include <votive/algorithm/stencil_fold.cuh>
 #include <votive/detail/stencil/dispatch.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <type_traits>
 #include <votive/algorithm/stencil_fields.cuh>
+#include <votive/algorithm/stencil_fold.cuh>
 #include <votive/detail/stencil/steps.cuh>
 
 VOTIVE_BEGIN_NAMESPACE

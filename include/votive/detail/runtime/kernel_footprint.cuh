@@ -19,6 +19,7 @@ inline KernelFootprint footprintOf(const char* call, [[maybe_unused]] const void
 #if defined(VOTIVE_SIMULATOR)
   return {multiprocessors(call), 0};
 #else
+  allowSharedBytes(call, kernel, sharedBytes);
   int blocks = 0;
   detail::check(call, cudaOccupancyMaxActiveBlocksPerMultiprocessor(
                           &blocks, kernel, static_cast<int>(threads), sharedBytes));

@@ -16,7 +16,7 @@ namespace detail {
 #define X_DC 4
 #endif
 inline constexpr unsigned kDirectThreads = X_DT;
-inline constexpr unsigned kDirectCells = X_DC;  ///< of a thread, whose loads are in flight together
+inline constexpr int kDirectCells = X_DC;  ///< of a thread, whose loads are in flight together
 inline constexpr long long kMostDirectCells = 1 << 30;  ///< of a launch
 
 /// Division by multiplication, after Granlund and Montgomery, of numbers below 2^31.
@@ -41,15 +41,17 @@ class Divisor {
   unsigned shift_ = 0;
 };
 
-/// The cells of one launch.
+/// The cells of one launch. A thread takes either a column of them, whose cells share their loads,
+/// or cells that lie a block apart.
 template <int Rank>
 struct DirectBox {
   Point<Rank> first;
-  unsigned cells;
-  Divisor width, height;
-  bool near;  ///< whether it is the whole grid, and a NearReader serves that
+  Divisor width, height;  ///< the latter counts columns, if there are any
+  unsigned count;         ///< of cells or columns
+  bool near;              ///< whether it is the whole grid, and a NearReader serves that
+  bool inColumns;         ///< only if `near`
 
-  VOTIVE_DEVICE Offset cellAt(unsigned number) const {
+  VOTIVE_DEVICE Offset placeOf(unsigned number) const {
     unsigned y = Rank < 2 ? 0 : width.divide(number);
     const unsigned z = Rank < 3 ? 0 : height.divide(y);
     return {static_cast<int>(number), static_cast<int>(y), static_cast<int>(z)};
@@ -76,19 +78,24 @@ struct FarReader {
   }
 };
 
+/// A cell, with the rows above and below it that are known to lie inside the grid.
+struct NearCell : Offset {
+  int above = 0, below = 0;
+};
+
 /// The same without branches and in 32 bits, so that the compiler shares the work on each row and
 /// column among their cells. No offset may cross the grid more than once.
 template <class T, int Rank, class Border>
 struct NearReader {
   PitchedSpan<const T, Rank> view;
   Border border;
-  Offset centre;
+  NearCell centre;
 
+  /// `by` tells which end `index` may lie beyond.
   template <int Axis>
-  VOTIVE_DEVICE bool find(int& index, int by, long long wideExtent) const {
+  VOTIVE_DEVICE static bool find(int& index, int by, long long wideExtent) {
     using Along = BorderAlong<Axis, Border>;
     const auto extent = static_cast<int>(wideExtent);
-    index += by;
     const bool inside = by == 0 || (by < 0 ? index >= 0 : index < extent);
     if constexpr (stl::is_same_v<Along, border::Wrap>) {
       index = inside ? index : by < 0 ? index + extent : index - extent;
@@ -103,9 +110,10 @@ struct NearReader {
   }
 
   VOTIVE_DEVICE T operator()(Offset by) const {
-    Offset at = centre;
+    Offset at{centre.x + by.x, centre.y + by.y, centre.z + by.z};
+    const bool known = by.y >= -centre.above && by.y <= centre.below;
     const bool x = find<0>(at.x, by.x, view.extents().x);
-    const bool y = find<1>(at.y, by.y, view.extents().y);
+    const bool y = find<1>(at.y, known ? 0 : by.y, view.extents().y);
     const bool z = find<2>(at.z, by.z, view.extents().z);
     // Offsets that no border moves go last, where they can be part of the instruction.
     constexpr bool kKeepsX = kHasConstant<0, Border> || kHasGhosts<0, Border>;
@@ -141,33 +149,44 @@ __global__ void __launch_bounds__(kDirectThreads)
       detail::overwrite(*view.address(place),
                         detail::bitCast<T>(detail::tupleAt<decltype(number)::value>(values)));
     });
-    totals.add(values);
   };
 
-  constexpr unsigned kBlockCells = kDirectThreads * kDirectCells;
-  unsigned number = (blockIdx.x * kBlockCells) + threadIdx.x;
-  const unsigned end = detail::minOf((blockIdx.x + 1) * kBlockCells, box.cells);
-  if (box.near && end - number > kBlockCells - kDirectThreads && number < end) {
-    Values values[kDirectCells];
+  Values values[kDirectCells]{};
+  const auto together = [&](auto cellAt) {
     VOTIVE_UNROLL(kDirectCells)
-    for (unsigned i = 0; i < kDirectCells; ++i) {
-      const Offset at = box.cellAt(number + (i * kDirectThreads));
-      values[i] = task.outputs.valuesOf(
-          detail::callStencil(functor, detail::directWindow<NearReader>(task, fields, at)...));
+    for (int i = 0; i < kDirectCells; ++i) {
+      values[i] = task.outputs.valuesOf(detail::callStencil(
+          functor, detail::directWindow<NearReader>(task, fields, cellAt(i))...));
     }
     VOTIVE_UNROLL(kDirectCells)
-    for (unsigned i = 0; i < kDirectCells; ++i) {
-      const Offset at = box.cellAt(number + (i * kDirectThreads));
-      write(Place::of(at.x, at.y, at.z), values[i]);
-    }
+    for (int i = 0; i < kDirectCells; ++i) write(detail::moved(Place::of(0, 0, 0), cellAt(i)), values[i]);
+  };
+
+  const bool inColumns = Task::kRank > 1 && box.inColumns;
+  const unsigned number = (blockIdx.x * kDirectThreads * (inColumns ? 1 : kDirectCells)) + threadIdx.x;
+  const Offset first = box.placeOf(number);
+  const auto ofColumn = [&](int i) { return NearCell{{first.x, (first.y * kDirectCells) + i, first.z}, i, kDirectCells - 1 - i}; };
+  const auto numberOf = [&](int i) { return number + (static_cast<unsigned>(i) * kDirectThreads); };
+  const auto has = [&](int i) {
+    return inColumns ? number < box.count && ofColumn(i).y < task.extents.y : numberOf(i) < box.count;
+  };
+
+  const bool whole = box.near && has(kDirectCells - 1);
+  if (whole && inColumns) {
+    together(ofColumn);
+  } else if (whole) {
+    together([&](int i) { return NearCell{box.placeOf(numberOf(i))}; });
   } else {
     VOTIVE_UNROLL(1)
-    for (; number < end; number += kDirectThreads) {
-      const Place at = detail::moved(box.first, box.cellAt(number));
-      write(at, task.outputs.valuesOf(detail::callStencil(
-                    functor, detail::directWindow<FarReader>(task, fields, at)...)));
+    for (int i = 0; i < kDirectCells && has(i); ++i) {
+      const Place at = detail::moved(box.first, inColumns ? ofColumn(i) : box.placeOf(numberOf(i)));
+      const Values each = task.outputs.valuesOf(
+          detail::callStencil(functor, detail::directWindow<FarReader>(task, fields, at)...));
+      write(at, each);
+      totals.add(each);
     }
   }
+  totals.addAll(values, whole);
   totals.commit();
 }
 

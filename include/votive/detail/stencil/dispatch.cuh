@@ -95,6 +95,8 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
                     width < kMostDirectCells && height < kMostDirectCells && depth < kMostDirectCells &&
                     crossesOnce(reach.x, width) && crossesOnce(reach.y, height) &&
                     crossesOnce(reach.z, depth);
+  // Narrow columns would store parts of sectors, and the rows that fill no column are slow.
+  const bool inColumns = near && width >= 16 && height % kDirectCells * 8 <= height;
 
   for (long long z = 0; z < depth; z += deep) {
     for (long long y = 0; y < height; y += down) {
@@ -103,11 +105,11 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
           return static_cast<unsigned>(detail::minOf(most, left));
         };
         const unsigned row = side(across, width - x);
-        const unsigned rows = side(down, height - y);
-        const DirectBox<Task::kRank> box{Point<Task::kRank>::of(x, y, z),
-                                         row * rows * side(deep, depth - z), Divisor(row),
-                                         Divisor(rows), near};
-        const std::size_t blocks = detail::ceilDiv(box.cells, std::size_t{kDirectThreads} * kDirectCells);
+        const auto rows = static_cast<unsigned>(detail::ceilDiv(side(down, height - y), inColumns ? kDirectCells : 1));
+        const DirectBox<Task::kRank> box{Point<Task::kRank>::of(x, y, z), Divisor(row), Divisor(rows),
+                                         row * rows * side(deep, depth - z), near, inColumns};
+        const std::size_t blocks =
+            detail::ceilDiv(box.count, std::size_t{kDirectThreads} * (inColumns ? 1 : kDirectCells));
         votive::launch({blocks, kDirectThreads, 0, stream},
                        directStencilKernel<Task, Functor, Fields...>, box, task, functor, fields...);
       }
@@ -123,7 +125,7 @@ void launchStencil(const char* call, const Task& task, const Functor& functor, c
     detail::launchDirect(task, functor, stream, fields...);
   } else {
     using Named = std::conditional_t<std::is_same_v<Shape, PlannedTiles>, PlannedShape, Shape>;
-    using Plan = StencilPlan<Named, Task, Fields...>;
+    using Plan = StencilPlan<Named, Task, kIsWindowFold<Functor>, Fields...>;
     if constexpr (std::is_same_v<Shape, PlannedShape>) {
       using Tile = typename Plan::Tile;
       const bool direct =

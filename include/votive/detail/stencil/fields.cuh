@@ -65,6 +65,8 @@ class Window {
  public:
   using value_type = T;
 
+  static constexpr int kRank = Rank;
+
   VOTIVE_DEVICE Window(Point<Rank> place, Offset reach, Read read)
       : place_(place), reach_(reach), read_(read) {}
 
@@ -81,6 +83,10 @@ class Window {
   VOTIVE_DEVICE std::size_t x() const { return static_cast<std::size_t>(place_.x); }
   VOTIVE_DEVICE std::size_t y() const { return static_cast<std::size_t>(place_.y); }
   VOTIVE_DEVICE std::size_t z() const { return static_cast<std::size_t>(place_.z); }
+
+  VOTIVE_DEVICE int radiusX() const { return reach_.x; }
+  VOTIVE_DEVICE int radiusY() const { return reach_.y; }
+  VOTIVE_DEVICE int radiusZ() const { return reach_.z; }
 
  private:
   VOTIVE_DEVICE static void expectInReach(const char* axis, int offset, int reach) {

@@ -5,6 +5,7 @@
 #include <votive/core/dynamic_shared.cuh>
 #include <votive/detail/dispatch/kernel_compiler.cuh>
 #include <votive/detail/stencil/inner_tiles.cuh>
+#include <votive/detail/stencil/patch_fold.cuh>
 #include <votive/detail/stencil/plan.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -61,12 +62,14 @@ class TileWriter {
   VOTIVE_DEVICE TileWriter(const Task& task, Point<kRank> origin, char* shared, bool staged)
       : task_(task), origin_(origin), shared_(shared), staged_(staged) {}
 
-  /// `compute(at)` gives the Values of a cell. It is asked only for cells inside the grid.
-  template <class Compute>
-  VOTIVE_DEVICE void run(Compute compute) const {
+  /// `compute(at)` gives the Values of a cell. `startPatch(first)` returns the same for the cells of a
+  /// patch, and also takes their number. They are asked only for cells inside the grid.
+  template <class Compute, class StartPatch>
+  VOTIVE_DEVICE void run(Compute compute, StartPatch startPatch) const {
     constexpr unsigned kAcross = Tile::kX / Patch::kX;
     constexpr unsigned kDown = Tile::kY / Patch::kY;
     constexpr unsigned kPatches = kAcross * kDown * (Tile::kZ / Patch::kZ);
+    constexpr auto kWholeWarps = static_cast<unsigned>(detail::roundUp(kPatches, kWarpLanes));
 
     const auto extents = task_.extents;
     const Offset end{
@@ -77,27 +80,28 @@ class TileWriter {
 
     typename Task::AllTotals totals(task_.outputs);
     VOTIVE_UNROLL(1)
-    for (unsigned patch = threadIdx.x; patch < kPatches; patch += kStencilThreads) {
+    for (unsigned patch = threadIdx.x; patch < kWholeWarps; patch += kStencilThreads) {
       const Offset first{static_cast<int>(patch % kAcross) * Patch::kX,
                          static_cast<int>(patch / kAcross % kDown) * Patch::kY,
-                         static_cast<int>(kRank < 3 ? 0 : patch / kAcross / kDown) * Patch::kZ};
-      if (inside(cellOf(first, kCells - 1))) {
+                         static_cast<int>(kRank < 3 && kPatches == kWholeWarps ? 0 : patch / kAcross / kDown) * Patch::kZ};
+      Values values[kCells]{};
+      const bool whole = inside(cellOf(first, kCells - 1));
+      if (whole) {
         // No store and no branch comes between the cells, so the compiler can merge their loads.
-        Values values[kCells];
+        const auto inPatch = startPatch(first);
         VOTIVE_UNROLL(kCells)
-        for (int cell = 0; cell < kCells; ++cell) values[cell] = compute(cellOf(first, cell));
+        for (int cell = 0; cell < kCells; ++cell) values[cell] = inPatch(cellOf(first, cell), cell);
         storePatch(first, values);
-        VOTIVE_UNROLL(kCells)
-        for (const Values& each : values) totals.add(each);
       } else if (inside(first)) {
         VOTIVE_UNROLL(1)
         for (int cell = 0; cell < kCells; ++cell) {
           if (!inside(cellOf(first, cell))) continue;
-          const Values values = compute(cellOf(first, cell));
-          storeCell(cellOf(first, cell), values);
-          totals.add(values);
+          const Values each = compute(cellOf(first, cell));
+          storeCell(cellOf(first, cell), each);
+          totals.add(each);
         }
       }
+      totals.addAll(values, whole);
     }
     if (staged_) storeStaged();
     totals.commit();
@@ -193,9 +197,20 @@ VOTIVE_DEVICE void runStencil(const InnerTiles<Plan, Fields...>& inner, TileLaun
   }
 
   const auto reported = detail::moved(origin, task.first);
-  TileWriter<Plan>(task, origin, shared, part.staged).run([&](Offset at) {
+  const auto compute = [&](Offset at) {
     return task.outputs.valuesOf(
         detail::callStencil(functor, detail::tupleAt<Number>(windows).around(reported, at)...));
+  };
+  TileWriter<Plan>(task, origin, shared, part.staged).run(compute, [&]([[maybe_unused]] Offset first) {
+    if constexpr (kIsWindowFold<Functor>) {
+      const PatchFold<decltype(windows.head.layout), typename Plan::Patch, Functor> patch(
+          functor, windows.head.layout, windows.head.bytes, first);
+      return [patch](Offset /*at*/, int cell) {
+        return Plan::Task::AllOutputs::valuesOf(patch.total(cell));
+      };
+    } else {
+      return [&](Offset at, int /*cell*/) { return compute(at); };
+    }
   });
 }
 

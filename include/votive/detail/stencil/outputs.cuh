@@ -109,7 +109,19 @@ class ThreadTotals {
     });
   }
 
-  /// The whole warp calls.
+  /// The whole warp calls this and the next.
+  template <int Count>
+  VOTIVE_DEVICE void addAll(const typename Outputs<Outs...>::Values (&values)[Count],
+                            [[maybe_unused]] bool active) {
+    outputs_.template forEach<true>([&](auto number, const auto& target) {
+      using T = typename stl::decay_t<decltype(target)>::value_type;
+      using Number = decltype(number);
+      detail::tupleAt<Number::value>(totals_).template addAll<Count>(target, active, [&](int n) {
+        return detail::bitCast<T>(detail::tupleAt<Number::value>(values[n]));
+      });
+    });
+  }
+
   VOTIVE_DEVICE void commit() {
     outputs_.template forEach<true>([&](auto number, const auto& target) {
       detail::tupleAt<decltype(number)::value>(totals_).commit(target);

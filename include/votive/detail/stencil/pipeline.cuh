@@ -1,6 +1,7 @@
 // One thread's part of one input during a trip: its patch of the slices that each step still needs.
 #pragma once
 
+#include <votive/detail/arch/async_copy.cuh>
 #include <votive/detail/core/values.cuh>
 #include <votive/detail/stencil/trip_plan.cuh>
 
@@ -50,6 +51,18 @@ struct PatchPlace {
     return Point<Plan::kRank>::of(x, Plan::kRank == 3 ? y : Plan::kRank == 2 ? z : 0,
                                   Plan::kRank == 3 ? z : 0);
   }
+
+  template <class View>
+  VOTIVE_DEVICE static long long slicePitchOf(View view) {
+    return static_cast<long long>(Plan::kRank == 3 ? view.planePitchBytes() : view.pitchBytes());
+  }
+
+  /// Whether a Vector may start at `x` of every row.
+  template <class Vector, class View>
+  VOTIVE_DEVICE static bool rowsAlign(View view, int x) {
+    using Layout = TileLayout<typename View::value_type, Plan::kRank, TileShape<1>>;
+    return Layout::rowsAlignTo(alignof(Vector), view, x);
+  }
 };
 
 /// Indices are constants once the loops are unrolled, so all of this lies in registers.
@@ -65,6 +78,8 @@ class Pipeline {
   static constexpr int kHaloY = Field::kCentre ? 0 : Plan::kReachY;
   static constexpr int kReachZ = Plan::kReachZ;
   static constexpr int kNewest = 2 * kReachZ;
+  static constexpr int kRowBytes = Plan::kTileX * sizeof(T);
+  static constexpr int kSliceBytes = Plan::kTileY * kRowBytes;
 
  public:
   using Vector = Bits<kPatchX * sizeof(T)>;
@@ -97,31 +112,41 @@ class Pipeline {
   Patch passing{};
 
   VOTIVE_DEVICE Pipeline(const Field& field, const Trip& trip, const Place& place,
-                         const typename Plan::Border& border, char* planes)
-      : field_(field), trip_(trip), place_(place), border_(border), planes_(planes) {
-    whole_ = TileLayout<T, Plan::kRank, TileShape<1>>::rowsAlignTo(alignof(Vector), field.view, place.xs[0]) &&
-             place.xs[kPatchX - 1] == place.xs[0] + kPatchX - 1 && (!Field::kCentre || hasX(place.xs[0]) ) && (!Field::kCentre || hasX(place.xs[kPatchX - 1]));
-  }
-
-  /// Takes the slice that waits in `slot`, and starts to load slice `z` in its place.
-  VOTIVE_DEVICE void fetch(int slot, int z) {
-    passing = ahead_[slot];
+                         const typename Plan::Border& border, char* shared)
+      : trip_(trip),
+        place_(place),
+        border_(border),
+        pitch_(Place::slicePitchOf(field.view)),
+        own_(shared + (((Place::down() * kPatchY * Plan::kTileX) + (Place::across() * kPatchX)) * int{sizeof(T)})) {
+    const int first = column(0);
+    whole_ = Place::template rowsAlign<Vector>(field.view, first) &&
+             column(kPatchX - 1) == first + kPatchX - 1;
     VOTIVE_UNROLL(kPatchY)
     for (int y = 0; y < kPatchY; ++y) {
-      const auto address = [&](int x) {
-        return field_.view.address(Place::pointOf(inner<0>(trip_.x, place_.xs[x]),
-                                                  inner<1>(trip_.y, place_.ys[y]),
-                                                  inner<2>(trip_.z, z)));
-      };
-      Row& row = ahead_[slot].rows[y];
-      if (whole_) {
-        const Vector vector = *reinterpret_cast<const Vector*>(address(0));
-        row = detail::bitCast<Row>(vector);
-      } else {
-        VOTIVE_UNROLL(kPatchX)
-        for (int x = 0; x < kPatchX; ++x) row.cells[x] = *reinterpret_cast<const Raw*>(address(x));
-      }
+      rows_[y] = reinterpret_cast<const char*>(
+          field.view.address(Place::pointOf(first, inner<1>(trip.y, place.ys[y]), 0)));
     }
+  }
+
+  /// Starts to copy the patch of slice `z` to a slot that only this thread reads.
+  VOTIVE_DEVICE void request(int slot, int z) const {
+    const long long offset = inner<2>(trip_.z, z) * pitch_;
+    char* const to = own_ + (slot * kSliceBytes);
+    if (whole_) {
+      VOTIVE_UNROLL(kPatchY)
+      for (int y = 0; y < kPatchY; ++y) copy<Vector>(to + (y * kRowBytes), rows_[y] + offset);
+    } else {
+      forEachCell([&](int x, int y) {
+        copy<Raw>(to + (y * kRowBytes) + (x * int{sizeof(T)}),
+                  rows_[y] + offset + ((column(x) - column(0)) * static_cast<long long>(sizeof(T))));
+      });
+    }
+  }
+
+  /// Takes a patch that has arrived as `passing`.
+  VOTIVE_DEVICE void receive(int slot) {
+    VOTIVE_UNROLL(kPatchY)
+    for (int y = 0; y < kPatchY; ++y) passing.rows[y] = rowAt(own_ + (slot * kSliceBytes) + (y * kRowBytes));
   }
 
   /// Makes `passing` the newest slice of a step, and passes the middle one on. The block calls.
@@ -177,7 +202,19 @@ class Pipeline {
     }
   }
 
-  VOTIVE_DEVICE bool hasX(int x) const { return inner<0>(trip_.x, x) == x; }
+  VOTIVE_DEVICE int column(int x) const { return inner<0>(trip_.x, place_.xs[x]); }
+
+  template <class Value>
+  VOTIVE_DEVICE static void copy(char* to, const char* from) {
+    VOTIVE_UNROLL(sizeof(Value) / alignof(Value))
+    for (std::size_t byte = 0; byte < sizeof(Value); byte += alignof(Value))
+      detail::copyAsync<alignof(Value)>(to + byte, from + byte);
+  }
+
+  VOTIVE_DEVICE static Row rowAt(const char* shared) {
+    const Vector vector = *reinterpret_cast<const Vector*>(shared);
+    return detail::bitCast<Row>(vector);
+  }
 
   /// Without a reach along the march, the steps keep nothing and can share their registers.
   VOTIVE_DEVICE Slice* slicesOf(int step) { return slices_[kReachZ == 0 ? 0 : step]; }
@@ -240,46 +277,44 @@ class Pipeline {
 
   /// Corners come from here too, since the compiler drops unused loads but not unused shuffles.
   VOTIVE_DEVICE void tradeRows(const Patch& patch, Slice& slice) {
-    // With two planes in turn, one barrier also keeps each from being written while it is read.
-    turn_ = unsigned{Plan::template kPlaneBytes<Field>} - turn_;
-    const auto rowAt = [&](int down, int y) {
-      return reinterpret_cast<Raw*>(planes_ + turn_) + (((down * kPatchY) + y) * Plan::kTileX);
-    };
-    const int own = Place::across() * kPatchX;
+    // With two slices in turn, one barrier also keeps each from being written while it is read.
+    turn_ = kSliceBytes - turn_;
+    char* const own = own_ + ((Plan::kAhead * kSliceBytes) + turn_);
     VOTIVE_UNROLL(kPatchY)
     for (int y = 0; y < kPatchY; ++y) {
       if (y < kHaloY || y >= kPatchY - kHaloY)
-      *reinterpret_cast<Vector*>(rowAt(Place::down(), y) + own) =
-          detail::bitCast<Vector>(patch.rows[y]);
+        *reinterpret_cast<Vector*>(own + (y * kRowBytes)) = detail::bitCast<Vector>(patch.rows[y]);
     }
     syncBlock();
 
-    const auto take = [&](Raw* to, const Raw* from) {
-      const Vector vector = *reinterpret_cast<const Vector*>(from + own);
-      const auto row = detail::bitCast<Row>(vector);
+    const int left = Place::across() == 0 ? 0 : -kHaloX;
+    const int right = Place::across() == Plan::kAcross - 1 ? 0 : kPatchX;
+    const auto take = [&](Raw* to, int y) {
+      const char* const from = own + (y * kRowBytes);
+      const Row row = rowAt(from);
       VOTIVE_UNROLL(kPatchX)
       for (int x = 0; x < kPatchX; ++x) to[kHaloX + x] = row.cells[x];
       VOTIVE_UNROLL(kHaloX + 1)
       for (int x = 0; x < kHaloX; ++x) {
-        to[x] = from[maxOf(own - kHaloX, 0) + x];
-        to[kHaloX + kPatchX + x] = from[minOf(own + kPatchX, Plan::kTileX - kHaloX) + x];
+        to[x] = reinterpret_cast<const Raw*>(from)[left + x];
+        to[kHaloX + kPatchX + x] = reinterpret_cast<const Raw*>(from)[right + x];
       }
     };
     VOTIVE_UNROLL(kHaloY)
     for (int y = 0; y < kHaloY; ++y) {
-      take(slice.cells[y], rowAt(maxOf(Place::down() - 1, 0), kPatchY - kHaloY + y));
-      take(slice.cells[kHaloY + kPatchY + y], rowAt(minOf(Place::down() + 1, Plan::kDown - 1), y));
+      take(slice.cells[y], (Place::down() == 0 ? 0 : -kHaloY) + y);
+      take(slice.cells[kHaloY + kPatchY + y], (Place::down() == Plan::kDown - 1 ? 0 : kPatchY) + y);
     }
   }
 
-  const Field& field_;
   const Trip& trip_;
   const Place& place_;
   const typename Plan::Border& border_;
-  char* planes_;
-  unsigned turn_ = 0;
+  const char* rows_[kPatchY]{};  ///< of the patch, in slice 0
+  long long pitch_;
+  char* own_;  ///< the patch's place in the first slice of shared memory
+  int turn_ = 0;
   bool whole_ = false;  ///< whether a row of the patch is one aligned vector
-  Patch ahead_[Plan::kAhead]{};
   Slice slices_[kReachZ == 0 ? 1 : Plan::kSteps][Plan::kPeriod]{};
 };
 

@@ -20,18 +20,18 @@ template <class Out>
 inline constexpr std::size_t kBytesWritten =
     kIsReduction<Out> ? 0 : sizeof(typename Out::value_type);
 
-template <int Rank, class Radius, class AllOutputs, class... Fields>
+template <int Rank, class Radius, bool SharesLoads, class AllOutputs, class... Fields>
 struct StencilCells;
 
-template <int Rank, class Radius, class... Outs, class... Fields>
-struct StencilCells<Rank, Radius, Outputs<Outs...>, Fields...> {
+template <int Rank, class Radius, bool SharesLoads, class... Outs, class... Fields>
+struct StencilCells<Rank, Radius, SharesLoads, Outputs<Outs...>, Fields...> {
   static constexpr std::size_t kWidest =
       std::max({kBytesWritten<Outs>..., sizeof(typename Fields::Cell)...});
 
   /// A thread computes a patch at once, so that it loads a neighbour only once for all who use it.
-  /// A row of it is about one vector. Loops over a run-time radius share no loads, so there the
+  /// A row of it is about one vector. A functor's own loops over a run-time radius share no loads, so there the
   /// lanes take adjacent cells, which lie in different banks.
-  using Patch = TileShape<!kIsStaticRadius<Radius> ? 1
+  using Patch = TileShape<!SharesLoads ? 1
                           : kWidest <= 2           ? 8
                           : kWidest <= 4           ? 4
                           : kWidest <= 8           ? 2
@@ -89,11 +89,11 @@ struct ShapeOfStencil<Cells, PlannedShape> {
 
 /// Shared memory holds each input's window, then the state of their copies, and then a tile of each
 /// output if those pass through it.
-template <class Shape, class AnyTask, class... Fields>
+template <class Shape, class AnyTask, bool Folds, class... Fields>
 struct StencilPlan {
   using Task = AnyTask;
   using Cells =
-      StencilCells<Task::kRank, typename Task::Radius, typename Task::AllOutputs, Fields...>;
+      StencilCells<Task::kRank, typename Task::Radius, Folds || kIsStaticRadius<typename Task::Radius>, typename Task::AllOutputs, Fields...>;
   using Patch = typename Cells::Patch;
   using Tile = typename ShapeOfStencil<Cells, Shape>::Type;
 

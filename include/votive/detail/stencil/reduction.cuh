@@ -41,13 +41,20 @@ struct NumberOfKey {
   }
 };
 
-/// One thread's total of one number.
+/// One thread's total of one number. It takes items as their encoded words.
 template <class Number, class Op>
 class NumberTotal {
  public:
-  template <class Target>
-  VOTIVE_DEVICE void add(const Op& op, const Number& value, const Target& /*target*/) {
-    total_.add(Encoding<Number, Op>::encode(op, value));
+  template <class Word, class Target>
+  VOTIVE_DEVICE void add(const Word& word, const Target& /*target*/) {
+    total_.add(word);
+  }
+
+  template <class Word, int Count, class Target>
+  VOTIVE_DEVICE void addAll(const Word (&words)[Count], bool active, const Target& /*target*/) {
+    if (!active) return;
+    VOTIVE_UNROLL(Count)
+    for (const Word& word : words) total_.add(word);
   }
 
   template <class Target>
@@ -66,20 +73,72 @@ template <class Float>
 class NumberTotal<Float, ExactSum> {
  public:
   template <class Target>
-  VOTIVE_DEVICE void add(ExactSum /*op*/, Float value, const Target& target) {
-#if defined(__FAST_MATH__)  // the CPU may flush subnormals
-    LongFormat<Float>::add(target.digits(), value);
-#else
-    addWide(detail::convertNumber<double>(value), target);
-#endif
+  VOTIVE_DEVICE void add(Float value, const Target& target) {
+    if constexpr (kUsesDoubles) {
+      addWide(detail::convertNumber<double>(value), target);
+    } else {
+      LongFormat<Float>::add(target.digits(), value);
+    }
+  }
+
+  /// After Demmel and Nguyen: the warp cuts its items at the same binary places, below the largest.
+  /// The pieces between two cuts add up without rounding, so the expansion takes only their sums.
+  template <int Count, class Target>
+  VOTIVE_DEVICE void addAll(const Float (&items)[Count], bool active, const Target& target) {
+    static_assert(Count * kWarpLanes <= 1U << (51 - kBinBits));
+    double wide[Count];
+    unsigned top = 0;
+    VOTIVE_UNROLL(Count)
+    for (int i = 0; i < Count; ++i) {
+      wide[i] = detail::convertNumber<double>(items[i]);
+      top = maxOf(top, upperMagnitudeOf(wide[i]));
+    }
+    const unsigned exponent = ~leastWord(active ? ~top : ~0U, kAllLanes) >> 21;
+    const unsigned first = maxOf(exponent + 53 - kBinBits, kTerms * kBinBits);
+
+    double sums[kTerms];
+    VOTIVE_UNROLL(kTerms)
+    for (unsigned bin = 0; bin < kTerms; ++bin) {
+      // One and a half times a power of two: adding pieces of either sign keeps its exponent.
+      const auto start = detail::bitCast<double>(((2ULL * (first - (bin * kBinBits))) + 1) << 51);
+      double sum = start;
+      VOTIVE_UNROLL(Count)
+      for (double& rest : wide) {
+        const double before = sum;
+        sum = roundedSum(sum, rest);
+        rest = roundedSum(rest, roundedSum(before, -sum));
+      }
+      sums[bin] = roundedSum(sum, -start);
+    }
+
+    bool fits = kUsesDoubles && active && first < 0x7ff;
+    VOTIVE_UNROLL(Count)
+    for (const double rest : wide) fits &= rest == 0;
+    if (active && !fits) {
+      VOTIVE_UNROLL(Count)
+      for (const Float item : items) add(item, target);
+    }
+    VOTIVE_UNROLL(kTerms)
+    for (double sum : sums) {
+      sum = fits ? sum : 0;
+      VOTIVE_UNROLL(5)
+      for (unsigned distance = 1; distance < kWarpLanes; distance *= 2)
+        sum = roundedSum(sum, detail::shuffle(sum, laneIndex() ^ distance));
+      if (laneIndex() == 0) addWide(sum, target);
+    }
   }
 
   template <class Target>
   VOTIVE_DEVICE void commit(const Target& target) {
-    detail::mergeIntoFirstLane(*this, [&](const NumberTotal& other) {
-      VOTIVE_UNROLL(kTerms)
-      for (const double term : other.terms_) this->addWide(term, target);
-    });
+    bool holdsAny = false;
+    VOTIVE_UNROLL(kTerms)
+    for (const double term : terms_) holdsAny |= term != 0;
+    if (ballot(holdsAny) > 1) {
+      detail::mergeIntoFirstLane(*this, [&](const NumberTotal& other) {
+        VOTIVE_UNROLL(kTerms)
+        for (const double term : other.terms_) this->addWide(term, target);
+      });
+    }
     // A lane for each term, so that their atomics wait together.
     const NumberTotal all = detail::shuffle(*this, 0);
     double own = 0;
@@ -90,6 +149,18 @@ class NumberTotal<Float, ExactSum> {
 
  private:
   static constexpr unsigned kTerms = sizeof(Float) == 8 ? 3 : 2;
+  static constexpr unsigned kBinBits = 41;
+
+#if defined(__FAST_MATH__)
+  static constexpr bool kUsesDoubles = false;  // the CPU may flush subnormals
+#else
+  static constexpr bool kUsesDoubles = true;
+#endif
+
+  /// The exponent is in its top 11 bits.
+  VOTIVE_DEVICE static unsigned upperMagnitudeOf(double value) {
+    return static_cast<unsigned>(detail::bitCast<unsigned long long>(value) >> 32) << 1;
+  }
 
   VOTIVE_DEVICE static bool isFinite(double value) {
     return (detail::bitCast<unsigned long long>(value) & kInfinityBits<double>) !=
@@ -139,35 +210,46 @@ struct NumberTotals<RunList<Runs...>> {
   Tuple<Of<Runs>...> runs;
 };
 
-/// One thread's share of a Reduction. The whole warp calls `commit`, once.
+/// One thread's share of a Reduction. The whole warp calls `addAll` and `commit`.
 template <class T, class Op, bool Known = kIsKnown<Op>>
 class ThreadTotal {
  public:
   VOTIVE_DEVICE explicit ThreadTotal(const Reduction<T, Op>& /*target*/) {}
 
   VOTIVE_DEVICE void add(const Reduction<T, Op>& target, const T& value) {
-    const auto addRun = [&](auto run, const auto& each, const auto* numbers) {
-      forEachNumber(target, run, [&](auto& total, const auto& place) {
-        total.add(each, numbers[place.i], place);
-      });
-    };
-    detail::forEachRun(target.table().op(), addRun, value);
-  }
-
-  VOTIVE_DEVICE void commit(const Reduction<T, Op>& target) {
-    detail::forEachRunOf<RunsOf<T, Op>>([&](auto run) {
-      forEachNumber(target, run, [](auto& total, const auto& place) { total.commit(place); });
+    const EncodedOf<T, Op> encoded(target.table().op(), value);
+    forEachNumber(target, [&](auto run, auto& total, const auto& place) {
+      total.add(encoded.of(run)[place.i], place);
     });
   }
 
+  /// `valueAt(n)` for each n below Count, if this lane is `active`.
+  template <int Count, class ValueAt>
+  VOTIVE_DEVICE void addAll(const Reduction<T, Op>& target, bool active, ValueAt valueAt) {
+    forEachNumber(target, [&](auto run, auto& total, const auto& place) {
+      WordOf<decltype(run)> words[Count];
+      VOTIVE_UNROLL(Count)
+      for (int n = 0; n < Count; ++n)
+        words[n] = EncodedOf<T, Op>(target.table().op(), valueAt(n)).of(run)[place.i];
+      total.addAll(words, active, place);
+    });
+  }
+
+  VOTIVE_DEVICE void commit(const Reduction<T, Op>& target) {
+    forEachNumber(target, [](auto /*run*/, auto& total, const auto& place) { total.commit(place); });
+  }
+
  private:
-  template <class AnyRun, class Visit>
-  VOTIVE_DEVICE void forEachNumber(const Reduction<T, Op>& target, AnyRun /*run*/, Visit visit) {
-    VOTIVE_UNROLL(8)
-    for (std::size_t i = 0; i < AnyRun::kCount; ++i) {
-      visit(detail::tupleAt<AnyRun::kIndex>(totals_.runs).numbers[i],
-            NumberOfKey<ReplicatedTable<T, Op>, AnyRun>{target.table(), target.key, i});
-    }
+  template <class Visit>
+  VOTIVE_DEVICE void forEachNumber(const Reduction<T, Op>& target, Visit visit) {
+    detail::forEachRunOf<RunsOf<T, Op>>([&](auto run) {
+      using AnyRun = decltype(run);
+      VOTIVE_UNROLL(8)
+      for (std::size_t i = 0; i < AnyRun::kCount; ++i) {
+        visit(run, detail::tupleAt<AnyRun::kIndex>(totals_.runs).numbers[i],
+              NumberOfKey<ReplicatedTable<T, Op>, AnyRun>{target.table(), target.key, i});
+      }
+    });
   }
 
   NumberTotals<RunsOf<T, Op>> totals_;
@@ -183,6 +265,13 @@ class ThreadTotal<T, Op, false> {
   VOTIVE_DEVICE void add(const Reduction<T, Op>& target, const T& value) {
     Op op = target.table().op();
     detail::applyStep(total_, value, op);
+  }
+
+  template <int Count, class ValueAt>
+  VOTIVE_DEVICE void addAll(const Reduction<T, Op>& target, bool active, ValueAt valueAt) {
+    if (!active) return;
+    VOTIVE_UNROLL(Count)
+    for (int n = 0; n < Count; ++n) add(target, valueAt(n));
   }
 
   VOTIVE_DEVICE void commit(const Reduction<T, Op>& target) {

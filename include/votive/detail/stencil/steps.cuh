@@ -81,17 +81,10 @@ PitchedSpan<T, Rank> grownBy(PitchedSpan<T, Rank> view, Offset by) {
           view.pitchBytes(), view.planePitchBytes()};
 }
 
-template <int Rank>
 struct CopyCell {
   template <class AnyWindow>
   VOTIVE_DEVICE auto operator()(AnyWindow at) const {
-    if constexpr (Rank == 1) {
-      return at(0);
-    } else if constexpr (Rank == 2) {
-      return at(0, 0);
-    } else {
-      return at(0, 0, 0);
-    }
+    return detail::callWithOffsets<AnyWindow::kRank>(at, {});
   }
 };
 
@@ -109,7 +102,7 @@ void copyGrid(PitchedSpan<T, Rank> from, PitchedSpan<T, Rank> to, cudaStream_t s
   } else {
     detail::launchDirect(detail::taskOf(to.extents(), Point<Rank>::of(0, 0, 0), Radius<0>{},
                                         border::Ghost{}, detail::outputsOf(to)),
-                         CopyCell<Rank>{}, stream, detail::fieldOf(from));
+                         CopyCell{}, stream, detail::fieldOf(from));
   }
 }
 

@@ -19,13 +19,14 @@ class PatchWriter {
  public:
   VOTIVE_DEVICE PatchWriter(PitchedSpan<T, Plan::kRank> out, const Trip& trip, uint3 tile,
                             const Place& place)
-      : out_(out), place_(place) {
+      : pitch_(Place::slicePitchOf(out)) {
     const Interval xs = trip.x.writtenBy(tile.x);
     const Interval ys = trip.y.writtenBy(tile.y);
     const bool whole = xs.has(place.firstX) && xs.has(place.firstX + Plan::kPatchX - 1) &&
-                       TileLayout<T, Plan::kRank, TileShape<1>>::rowsAlignTo(alignof(Vector), out, place.firstX);
+                       Place::template rowsAlign<Vector>(out, place.firstX);
     VOTIVE_UNROLL(Plan::kPatchY)
     for (int y = 0; y < Plan::kPatchY; ++y) {
+      rows_[y] = reinterpret_cast<char*>(out.address(Place::pointOf(place.firstX, place.firstY + y, 0)));
       if (!ys.has(place.firstY + y)) continue;
       vectors_ |= (whole ? 1U : 0U) << y;
       VOTIVE_UNROLL(Plan::kPatchX)
@@ -36,25 +37,27 @@ class PatchWriter {
 
   template <class Patch>
   VOTIVE_DEVICE void write(const Patch& patch, int z) const {
+    const long long offset = z * pitch_;
     VOTIVE_UNROLL(Plan::kPatchY)
     for (int y = 0; y < Plan::kPatchY; ++y) {
-      T* const row = out_.address(Place::pointOf(place_.firstX, place_.firstY + y, z));
-      if ((vectors_ >> y & 1U) != 0) {
-        detail::storeInWords(row, detail::bitCast<Vector>(patch.rows[y]));
-      } else if (cells_ != 0) {
-        VOTIVE_UNROLL(Plan::kPatchX)
-        for (int x = 0; x < Plan::kPatchX; ++x) {
-          if ((cells_ & bitOf(x, y)) != 0) detail::storeInWords(row + x, patch.rows[y].cells[x]);
-        }
-      }
+      if ((vectors_ >> y & 1U) != 0)
+        detail::storeInWords(rows_[y] + offset, detail::bitCast<Vector>(patch.rows[y]));
+    }
+    if (cells_ == 0) return;
+    VOTIVE_UNROLL(Plan::kPatchY * Plan::kPatchX)
+    for (int cell = 0; cell < Plan::kPatchY * Plan::kPatchX; ++cell) {
+      const int x = cell % Plan::kPatchX;
+      const int y = cell / Plan::kPatchX;
+      if ((cells_ & bitOf(x, y)) != 0)
+        detail::storeInWords(rows_[y] + offset + (x * int{sizeof(T)}), patch.rows[y].cells[x]);
     }
   }
 
  private:
   VOTIVE_DEVICE static unsigned bitOf(int x, int y) { return 1U << ((y * Plan::kPatchX) + x); }
 
-  PitchedSpan<T, Plan::kRank> out_;
-  const Place& place_;
+  char* rows_[Plan::kPatchY]{};  ///< in slice 0
+  long long pitch_;
   unsigned vectors_ = 0;  ///< a bit for each row that goes as one
   unsigned cells_ = 0;    ///< a bit for each cell that goes alone
 };
@@ -62,11 +65,8 @@ class PatchWriter {
 template <class Plan, class T, class Functor, class Grid, class... Fixed>
 class March {
   static constexpr int kReach = Plan::kReachZ;
-
-  /// A slice passes through every step, also those that a short trip leaves out.
-  static constexpr int kLag = Plan::kSteps * kReach;
-
   static constexpr bool kWalled = kIsWall<TripBorder<Plan, 2>>;
+  static constexpr bool kWraps = stl::is_same_v<TripBorder<Plan, 2>, border::Wrap>;
 
  public:
   VOTIVE_DEVICE March(const Trip& trip, uint3 tile, const PatchPlace<Plan>& place,
@@ -76,59 +76,70 @@ class March {
         writer_(out, trip, tile, place),
         functor_(functor),
         written_(trip.z.writtenBy(tile.z)),
-        first_(written_.begin - trip.z.reach) {}
+        first_(written_.begin - trip.z.reach),
+        next_(kWraps ? sourceOf(first_) : first_) {}
 
   VOTIVE_DEVICE void run(Pipeline<Plan, Grid> grid, Pipeline<Plan, Fixed>... fixed) {
-    VOTIVE_UNROLL(Plan::kAhead)
-    for (int slot = 0; slot < Plan::kAhead; ++slot) fetch(slot, first_ + slot, grid, fixed...);
+    VOTIVE_UNROLL(1)
+    for (int slot = 0; slot < Plan::kAhead; ++slot) requestNext(grid, fixed...);
 
     // In the steady slices every step is under way, and none is near a wall.
-    const int end = written_.end + kLag;
-    const Interval steady{maxOf(written_.begin, kWalled ? kReach + 1 : written_.begin) + trip_.z.reach,
-                          trip_.steps != Plan::kSteps ? first_
-                          : kWalled                   ? minOf(end, trip_.z.extent)
-                                                      : end};
+    const int end = written_.end + trip_.z.reach;
+    const Interval steady{
+        maxOf(written_.begin, kWalled ? kReach + 1 : written_.begin) + trip_.z.reach,
+        trip_.steps != Plan::kSteps ? first_
+        : kWalled                   ? minOf(end, trip_.z.extent)
+                                    : end};
     VOTIVE_UNROLL(1)
-    for (int z = first_; z < end; z += Plan::kUnroll) {
-      if constexpr (kReach != 0 && X_PLAIN) {
+    for (int z = first_; z < end; ++z) {
+      if constexpr (kReach != 0) {
         VOTIVE_UNROLL(1)
-        for (; z >= steady.begin && z + Plan::kUnroll <= steady.end; z += Plan::kUnroll)
-          advance<true>(z, grid, fixed...);
-        if (z >= end) break;
+        while (z >= steady.begin && z + Plan::kPeriod <= steady.end) {
+          VOTIVE_UNROLL(Plan::kPeriod)
+          for (int turn = 0; turn < Plan::kPeriod; ++turn) advance<true>(z++, grid, fixed...);
+        }
+        if (z == end) break;
       }
       advance<false>(z, grid, fixed...);
     }
+    awaitCopies<0>();
   }
 
  private:
   VOTIVE_DEVICE int sourceOf(int z) const { return trip_.z.source<TripBorder<Plan, 2>>(z); }
 
   template <class... Pipelines>
-  VOTIVE_DEVICE void fetch(int slot, int z, Pipelines&... pipelines) const {
-    const int source = sourceOf(z);
-    (pipelines.fetch(slot, source), ...);
+  VOTIVE_DEVICE void requestNext(const Pipelines&... pipelines) {
+    const int source = kWraps ? next_ : sourceOf(next_);
+    (pipelines.request(slot_, source), ...);
+    commitCopies();
+    next_ = kWraps && next_ + 1 == trip_.z.extent ? 0 : next_ + 1;
+    slot_ = slot_ + 1 == Plan::kAhead ? 0 : slot_ + 1;
   }
 
-  /// Takes in the slices of one round, from `z` on.
+  /// Takes in slice `z`. Each step lags the radius behind the one before it.
   template <bool Steady>
   VOTIVE_DEVICE void advance(int z, Pipeline<Plan, Grid>& grid, Pipeline<Plan, Fixed>&... fixed) {
-    VOTIVE_UNROLL(Plan::kUnroll)
-    for (int turn = 0; turn < Plan::kUnroll; ++turn, ++z) {
-      fetch(turn % Plan::kAhead, z + Plan::kAhead, grid, fixed...);
-      VOTIVE_UNROLL(kReach == 0 ? 1 : Plan::kSteps)
-      for (int step = 0; step < (kReach == 0 ? trip_.steps : Plan::kSteps); ++step) {
-        const int newest = z - (step * kReach);
-        grid.push(step);
-        (fixed.push(step), ...);
-        if constexpr (!Steady) {
-          grid.meetWalls(step, newest);
-          (fixed.meetWalls(step, newest), ...);
-        }
-        if (Steady || (step < trip_.steps && z - first_ >= 2 * (step + 1) * kReach))
-          compute(step, newest - kReach, grid, fixed...);
+    awaitCopies<Plan::kAhead - 1>();
+    grid.receive(slot_);
+    (fixed.receive(slot_), ...);
+    if constexpr (Plan::kRank > 1) requestNext(grid, fixed...);
+
+    const bool nearWall = !Steady && kWalled && (z <= trip_.z.reach || z >= trip_.z.extent);
+    VOTIVE_UNROLL(kReach == 0 ? 1 : Plan::kSteps)
+    for (int step = 0; step < Plan::kSteps; ++step) {
+      if (!Steady && step == trip_.steps) break;
+      const int newest = z - (step * kReach);
+      grid.push(step);
+      (fixed.push(step), ...);
+      if (nearWall) {
+        grid.meetWalls(step, newest);
+        (fixed.meetWalls(step, newest), ...);
       }
-      if (Steady || written_.has(z - kLag)) writer_.write(grid.passing, z - kLag);
+      if (!Steady && z - first_ < 2 * (step + 1) * kReach) break;
+      compute(step, newest - kReach, grid, fixed...);
     }
+    if (Steady || z - trip_.z.reach >= written_.begin) writer_.write(grid.passing, z - trip_.z.reach);
   }
 
   VOTIVE_DEVICE void compute(int step, int z, Pipeline<Plan, Grid>& grid,
@@ -149,6 +160,8 @@ class March {
   Functor& functor_;
   Interval written_;
   int first_;  ///< the first slice that is loaded
+  int next_;   ///< the next to request
+  int slot_ = 0;
 };
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
@@ -160,14 +173,14 @@ VOTIVE_DEVICE void runTrip(const Trip& trip, PitchedSpan<T, Plan::kRank> out,
   const uint3 tile{blockIdx.x % trip.x.tiles, Plan::kRank < 3 ? 0 : blockIdx.x / trip.x.tiles,
                    blockIdx.y};
   const PatchPlace<Plan> place(trip, tile);
-  char* const shared = Plan::kSharedBytes == 0 ? nullptr : dynamicShared<char>();
+  char* const shared = dynamicShared<char>();
   March<Plan, T, Functor, Fields...>(trip, tile, place, out, functor)
       .run(Pipeline<Plan, Fields>(fields, trip, place, border,
-                                  shared + Plan::planesBefore(Number))...);
+                                  shared + Plan::sharedBytesBefore(Number))...);
 }
 
 template <class Plan, class T, class Functor, class... Fields>
-__global__ void __launch_bounds__(Plan::kThreads, (Plan::kRank == 3 ? X_MINB : 1))
+__global__ void __launch_bounds__(Plan::kThreads, (Plan::kRank == 3 ? X_MINB : X_MINB2))
     tripKernel(Trip trip, PitchedSpan<T, Plan::kRank> out, typename Plan::Border border,
                Functor functor, Fields... fields) {
   detail::runTrip<Plan>(trip, out, border, functor, std::index_sequence_for<Fields...>{},

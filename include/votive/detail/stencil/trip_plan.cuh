@@ -22,19 +22,25 @@ namespace detail {
 #define X_REG3 144
 #endif
 #ifndef X_DOWN
-#define X_DOWN 16
+#define X_DOWN 24
 #endif
 #ifndef X_PY
 #define X_PY 2
 #endif
 #ifndef X_AH
-#define X_AH 1
+#define X_AH 3
 #endif
 #ifndef X_PLAIN
 #define X_PLAIN 1
 #endif
 #ifndef X_MINB
 #define X_MINB 1
+#endif
+#ifndef X_MINB2
+#define X_MINB2 12
+#endif
+#ifndef X_AH2
+#define X_AH2 6
 #endif
 
 /// A trip's axes are x, the slice's y and the march. This is the grid's axis for one of them, or -1.
@@ -70,8 +76,7 @@ struct TripPlan {
   static constexpr int kPeriod = (2 * kReachZ) + 1;
 
   /// The slices that are on their way from memory.
-  static constexpr int kAhead = Rank == 2 ? maxOf(kPeriod, 3) : Rank == 3 ? X_AH : 1;
-  static constexpr int kUnroll = Rank == 2 ? kAhead : kPeriod;
+  static constexpr int kAhead = Rank == 2 ? X_AH2 : Rank == 3 ? X_AH : 1;
 
   template <class T>
   static constexpr long long kRegisters = sizeof(T) / detail::minOf(alignof(T), 4);
@@ -82,25 +87,28 @@ struct TripPlan {
               (Fields::kCentre ? 1LL * kPatchX * kPatchY
                                : 2 * (kPatchX + (2LL * kReachX)) * (kPatchY + (2LL * kReachY)))));
 
-  /// In three dimensions, patches trade their rows through two planes of shared memory.
   template <class Field>
-  static constexpr std::size_t kPlaneBytes =
-      kReachY == 0 || Field::kCentre ? 0 : sizeof(typename Field::Cell) * kTileX * kTileY;
+  static constexpr std::size_t kSliceBytes = sizeof(typename Field::Cell) * kTileX * kTileY;
 
-  VOTIVE_HOST_DEVICE static constexpr std::size_t planesBefore(std::size_t number) {
+  /// An input has a slice of shared memory for each that is on its way. In three dimensions it has
+  /// two more, through which patches trade their rows.
+  VOTIVE_HOST_DEVICE static constexpr std::size_t sharedBytesBefore(std::size_t number) {
     std::size_t before = 0;
     std::size_t bytes = 0;
-    ((bytes += before++ < number ? 2 * kPlaneBytes<Fields> : 0), ...);
+    ((bytes += before++ < number
+                   ? (kAhead + (kReachY == 0 || Fields::kCentre ? 0 : 2)) * kSliceBytes<Fields>
+                   : 0),
+     ...);
     return bytes;
   }
 
-  static constexpr std::size_t kSharedBytes = planesBefore(sizeof...(Fields));
+  static constexpr std::size_t kSharedBytes = sharedBytesBefore(sizeof...(Fields));
 
   /// Less than 2 if there can be no trips.
   static constexpr int mostSteps() {
     constexpr long long kPatchRegisters =
-        (... + kRegisters<typename Fields::Cell>)*kPatchX * kPatchY * kAhead;
-    if (kReachX > kPatchX || kReachY > kPatchY || kSharedBytes > (48 << 10) || kPatchRegisters > 64)
+        (... + kRegisters<typename Fields::Cell>)*kPatchX * kPatchY;
+    if (kReachX > kPatchX || kReachY > kPatchY || kPatchRegisters > 48)
       return 0;
     const long long byRegisters = (Rank == 3 ? X_REG3 : X_REG2) / maxOf(kStepRegisters, 1);
     const int byOverlap = minOf(kTileX / 8 / maxOf(kReachX, 1), kReachY == 0 ? 32 : kTileY / 6 / maxOf(kReachY, 1));

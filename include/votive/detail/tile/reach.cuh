@@ -65,5 +65,17 @@ VOTIVE_HOST_DEVICE constexpr Offset offsetOf(Integers... indices) {
   return {static_cast<int>(indices)...};
 }
 
+/// `call(leading..., by.x, ...)`, with one offset for each dimension.
+template <int Rank, class Call, class... Leading>
+VOTIVE_DEVICE auto callWithOffsets(const Call& call, Offset by, const Leading&... leading) {
+  if constexpr (Rank == 1) {
+    return call(leading..., by.x);
+  } else if constexpr (Rank == 2) {
+    return call(leading..., by.x, by.y);
+  } else {
+    return call(leading..., by.x, by.y, by.z);
+  }
+}
+
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -55,23 +55,31 @@ class TileStore {
     return {xs.begin * Layout::kCellBytes, xs.end * Layout::kCellBytes};
   }
 
-  /// Shares out `copy(to, from, part)`, for `Parts` parts of each row that lies inside the view.
-  template <unsigned Parts, class Copy>
-  VOTIVE_DEVICE void forEachPart(Copy copy) const {
+  /// Shares out `Parts` parts of each row that lies inside the view. `prepare(to, part)` returns a
+  /// `copy(to, from)`, which also serves every row that is a multiple of `Period` below that one.
+  template <unsigned Parts, unsigned Period, class Prepare>
+  VOTIVE_DEVICE void forEachPart(Prepare prepare) const {
+    constexpr unsigned kFirstRows = minOf(Period, Tile::kY);
     const auto extents = view_.extents();
     const Interval ys = Interval{0, Tile::kY}.within(-origin_.y, extents.y - origin_.y);
     const Interval zs = Interval{0, Tile::kZ}.within(-origin_.z, extents.z - origin_.z);
     char* const corner = reinterpret_cast<char*>(view_.address(origin_));
-    VOTIVE_UNROLL(2)
-    for (unsigned share = block_.rank(); share < Tile::kY * Tile::kZ * Parts;
+    VOTIVE_UNROLL(kFirstRows == Tile::kY ? 2 : 1)
+    for (unsigned share = block_.rank(); share < kFirstRows * Tile::kZ * Parts;
          share += block_.threads()) {
-      const unsigned y = Tile::kZ == 1 ? share / Parts : share / Parts % Tile::kY;
-      const unsigned z = Tile::kZ == 1 ? 0 : share / Parts / Tile::kY;
-      const Offset row{0, static_cast<int>(y), static_cast<int>(z)};
-      if (!ys.has(row.y) || (Layout::kRank == 3 && !zs.has(row.z))) continue;
-      copy(corner + (y * view_.pitchBytes()) + (z * view_.planePitchBytes()),
-           reinterpret_cast<const char*>(layout_.cell(window_, row)),
-           static_cast<int>(share % Parts));
+      const unsigned y = Tile::kZ == 1 ? share / Parts : share / Parts % kFirstRows;
+      const unsigned z = Tile::kZ == 1 ? 0 : share / Parts / kFirstRows;
+      if (Layout::kRank == 3 && !zs.has(static_cast<int>(z))) continue;
+      char* const first = corner + (y * view_.pitchBytes()) + (z * view_.planePitchBytes());
+      const auto copy = prepare(first, static_cast<int>(share % Parts));
+      VOTIVE_UNROLL(4)
+      for (unsigned down = 0; down < Tile::kY; down += kFirstRows) {
+        const Offset row{0, static_cast<int>(y + down), static_cast<int>(z)};
+        if (ys.has(row.y)) {
+          copy(first + (down * view_.pitchBytes()),
+               reinterpret_cast<const char*>(layout_.cell(window_, row)));
+        }
+      }
     }
   }
 
@@ -85,7 +93,7 @@ class TileStore {
   template <int WordBytes>
   VOTIVE_DEVICE void copyWords() const {
     const Interval bytes = bytesOfRow();
-    forEachPart<kRowVectors>([&](char* to, const char* from, int part) {
+    forEachPart<kRowVectors, Tile::kY>([bytes](const char* /*first*/, int part) { return [=](char* to, const char* from) {
       VOTIVE_UNROLL(4)
       for (int word = 0; word < kVector / WordBytes; ++word) {
         const int start = (part + (word * int{kRowVectors})) * WordBytes;
@@ -98,31 +106,29 @@ class TileStore {
             copyWord<kUnit>(to, from, byte);
         }
       }
-    });
+    };});
   }
 
   /// For small cells: the grid's aligned vectors wherever they fall in a row, and then its ends.
   VOTIVE_DEVICE void copyVectors() const {
     const Interval bytes = bytesOfRow();
-    const auto vectorsOf = [&](const char* row) {
-      const auto skew = static_cast<int>(reinterpret_cast<std::size_t>(row) % kVectorBytes);
+    constexpr unsigned kParts = maxOf(kRowVectors, kVector / kUnit);
+    forEachPart<kParts, kVector / kUnit>([bytes](const char* first, int part) {
+      const auto skew = static_cast<int>(reinterpret_cast<std::size_t>(first) % kVectorBytes);
       const int begin = ((bytes.begin + skew + kVector - 1) & -kVector) - skew;
-      return Interval{begin, maxOf(((bytes.end + skew) & -kVector) - skew, begin)};
-    };
-    forEachPart<kRowVectors>([&](char* to, const char* from, int part) {
-      const Interval vectors = vectorsOf(to);
-      const int start = vectors.begin + (part * kVector);
-      if (start >= vectors.end) return;
-      SkewedVector vector;
-      vector.load(from + start);
-      detail::storeInWords(to + start, vector.get());
-    });
-    forEachPart<kVector / kUnit>([&](char* to, const char* from, int part) {
-      const Interval vectors = vectorsOf(to);
-      const int before = vectors.begin - kVector + (part * kUnit);
-      const int after = vectors.end + (part * kUnit);
-      if (bytes.has(before)) copyWord<kUnit>(to, from, before);
-      if (after < bytes.end) copyWord<kUnit>(to, from, after);
+      const int end = maxOf(((bytes.end + skew) & -kVector) - skew, begin);
+      const int start = begin + (part * kVector);
+      const int before = begin - kUnit - (part * kUnit);
+      const int after = end + (part * kUnit);
+      return [=](char* to, const char* from) {
+        if (start < end) {
+          SkewedVector vector;
+          vector.load(from + start);
+          detail::storeInWords(to + start, vector.get());
+        }
+        if (bytes.has(before)) copyWord<kUnit>(to, from, before);
+        if (after < bytes.end) copyWord<kUnit>(to, from, after);
+      };
     });
   }
 

@@ -9,9 +9,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-// A word is copied in two halves. A thread starts several before it finishes any, so that it waits
-// only once for those that pass through its registers.
-
+/// Copies in two halves. A thread may start several before it finishes any, so that it waits only
+/// once for those that pass through its registers.
 template <int Bytes>
 class AlignedWord {
  public:
@@ -36,23 +35,10 @@ class AlignedWord {
   Bits<Bytes> held_{};
 };
 
-class SkewedWord {
- public:
+/// For small cells in rows that do not start on vectors.
+struct SkewedWord {
   static constexpr int kBytes = kVectorBytes;
   static constexpr int kOverread = SkewedVector::kOverread;
-
-  VOTIVE_DEVICE void start(char* to, const char* from) {
-    to_ = to;
-    held_.load(from);
-  }
-
-  VOTIVE_DEVICE void finish() const {
-    if (to_ != nullptr) *reinterpret_cast<Bits<kVectorBytes>*>(to_) = held_.get();
-  }
-
- private:
-  char* to_ = nullptr;
-  SkewedVector held_;
 };
 
 /// Fills the cells that lie within the radius of both the tile and the view. Each byte has one
@@ -142,48 +128,67 @@ class WindowLoad {
            wanted(origin_.z, Tile::kZ, layout_.reach.z, view_.depth()).has(row.z);
   }
 
-  /// Shares out `start(word, share)` for each share below `shares`, in batches.
-  template <class Word, unsigned Batch, class Start>
-  VOTIVE_DEVICE void copyShares(unsigned shares, Start start) const {
-    VOTIVE_UNROLL(1)
-    for (unsigned first = 0; first < shares; first += Batch * block_.threads()) {
-      Word batch[Batch];
-      VOTIVE_UNROLL(Batch)
-      for (unsigned i = 0; i < Batch; ++i) {
-        const unsigned share = first + (i * block_.threads()) + block_.rank();
-        if (share < shares) start(batch[i], share);
-      }
-      VOTIVE_UNROLL(Batch)
-      for (const Word& word : batch) word.finish();
-    }
-  }
-
   /// Copies the `words` of every row. `source(row, from)` finds the row in the view, if it is
   /// there. A thread takes a vector's worth of words from a row at once, to share that work.
-  template <class Word, unsigned Batch, class Source>
-  VOTIVE_DEVICE void copyWords(Interval words, Source source) const {
+  template <int Unroll, int Bytes, class Source>
+  VOTIVE_DEVICE void copyWords(AlignedWord<Bytes> /*word*/, Interval words, Source source) const {
     const unsigned inRow = layout_.rowBytes() / unsigned{kVectorBytes};
+    const unsigned shares = layout_.rows() * inRow;
     const auto bytes = static_cast<unsigned>(words.size());
-    copyShares<Word, Batch>(layout_.rows() * inRow, [&](Word& word, unsigned share) {
+    VOTIVE_UNROLL(Unroll)
+    for (unsigned first = 0; first < shares; first += block_.threads()) {
+      const unsigned share = first + block_.rank();
+      const unsigned start = share % inRow * Bytes;
       const char* from = nullptr;
-      if (!source(layout_.rowStart(share / inRow), from)) return;
-      const unsigned start = share % inRow * Word::kBytes;
+      if (share >= shares || !source(layout_.rowStart(share / inRow), from)) continue;
       from += start;
       char* const to = window_ + ((share / inRow * layout_.rowBytes()) + start);
       VOTIVE_UNROLL(4)
-      for (unsigned part = 0; part < kVectorBytes / Word::kBytes; ++part) {
-        const unsigned byte = part * inRow * Word::kBytes;
+      for (unsigned part = 0; part < kVectorBytes / Bytes; ++part) {
+        const unsigned byte = part * inRow * Bytes;
         if (start + byte - static_cast<unsigned>(words.begin) < bytes)
-          word.start(to + byte, from + byte);
+          detail::copyAsync<Bytes>(to + byte, from + byte);
       }
-    });
+    }
+  }
+
+  /// These pass through registers, so a thread goes down one column of them, `Batch` at a time.
+  template <int Batch, class Source>
+  VOTIVE_DEVICE void copyWords(SkewedWord /*word*/, Interval words, Source source) const {
+    const unsigned inRow = layout_.rowBytes() / unsigned{kVectorBytes};
+    const unsigned step = maxOf(block_.threads() / inRow, 1);
+    VOTIVE_UNROLL(1)
+    for (unsigned share = block_.rank(); share < step * inRow; share += block_.threads()) {
+      const unsigned start = share % inRow * unsigned{kVectorBytes};
+      if (!words.has(static_cast<int>(start))) continue;
+      VOTIVE_UNROLL(1)
+      for (unsigned first = share / inRow; first < layout_.rows(); first += Batch * step) {
+        SkewedVector vectors[Batch];
+        bool found[Batch];
+        VOTIVE_UNROLL(Batch)
+        for (unsigned i = 0; i < Batch; ++i) {
+          // Loading the last row again costs less than a branch.
+          const char* from = nullptr;
+          found[i] = source(layout_.rowStart(minOf(first + (i * step), layout_.rows() - 1)), from);
+          if (found[i]) vectors[i].load(from + start);
+        }
+        VOTIVE_UNROLL(Batch)
+        for (unsigned i = 0; i < Batch; ++i) {
+          const unsigned row = first + (i * step);
+          if (found[i] && row < layout_.rows()) {
+            *reinterpret_cast<Bits<kVectorBytes>*>(window_ + ((row * layout_.rowBytes()) + start)) =
+                vectors[i].get();
+          }
+        }
+      }
+    }
   }
 
   template <class Word>
   VOTIVE_DEVICE void copyInnerRows(Interval words) const {
     // Offsets from the window's corner are small and unsigned, which makes them cheap to scale.
     const char* const corner = bytesAt(placeOf(layout_.rowStart(0)));
-    copyWords<Word, 4>(words, [&](Offset row, const char*& from) {
+    copyWords<(Word::kOverread != 0 ? 5 : 4)>(Word{}, words, [&](Offset row, const char*& from) {
       from = corner + (static_cast<unsigned>(row.y + layout_.reach.y) * view_.pitchBytes()) +
              (static_cast<unsigned>(row.z + layout_.reach.z) * view_.planePitchBytes());
       return true;
@@ -192,7 +197,7 @@ class WindowLoad {
 
   template <class Word>
   VOTIVE_DEVICE void copyOuterRows(Interval words) const {
-    copyWords<Word, 1>(words, [&](Offset row, const char*& from) {
+    copyWords<1>(Word{}, words, [&](Offset row, const char*& from) {
       Place place = placeOf(row);
       if (!isWanted(row) || !findRow(place)) return false;
       from = bytesAt(place);
@@ -208,14 +213,23 @@ class WindowLoad {
     const int left = bytes.within(bytes.begin, words.begin).size() / kUnit;
     const auto units =
         static_cast<unsigned>(left + (bytes.within(words.end, bytes.end).size() / kUnit));
-    using Unit = AlignedWord<kUnit>;
-    copyShares<Unit, (kUnit < 4 ? 4 : 1)>(layout_.rows() * units, [&](Unit& unit, unsigned share) {
-      const Offset row = layout_.rowStart(share / units);
-      const auto nth = static_cast<int>(share % units);
-      if (isWanted(row))
-        startUnit(unit, row,
-                 nth < left ? bytes.begin + (nth * kUnit) : bytes.end - ((nth - left + 1) * kUnit));
-    });
+    const unsigned shares = layout_.rows() * units;
+    constexpr unsigned kBatch = kUnit < 4 ? 3 : 1;
+    VOTIVE_UNROLL(1)
+    for (unsigned first = block_.rank(); first < shares; first += kBatch * block_.threads()) {
+      AlignedWord<kUnit> batch[kBatch];
+      VOTIVE_UNROLL(kBatch)
+      for (unsigned i = 0; i < kBatch; ++i) {
+        const unsigned share = first + (i * block_.threads());
+        const Offset row = layout_.rowStart(share / units);
+        const auto nth = static_cast<int>(share % units);
+        if (share >= shares || !isWanted(row)) continue;
+        startUnit(batch[i], row,
+                  nth < left ? bytes.begin + (nth * kUnit) : bytes.end - ((nth - left + 1) * kUnit));
+      }
+      VOTIVE_UNROLL(kBatch)
+      for (const auto& unit : batch) unit.finish();
+    }
   }
 
   VOTIVE_DEVICE void startUnit(AlignedWord<kUnit>& unit, Offset row, int byte) const {
