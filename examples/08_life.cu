@@ -8,7 +8,7 @@
 #include <fstream>
 #include <stdexcept>
 #include <string>
-#include <votive/algorithm/stencil.cuh>
+#include <votive/algorithm/stencil_steps.cuh>
 #include <votive/votive.cuh>
 
 namespace {
@@ -73,19 +73,14 @@ void draw(const votive::HostArray<unsigned>& board, const std::string& path) {
 
 int main(int argc, char** argv) try {
   const std::string path = argc > 1 ? argv[1] : "life.pbm";
-  Board now = rPentomino();
-  Board next(now.size());
+  const Board now = rPentomino();
+  const Board spare(now.size());
   const auto viewOf = [](const Board& board) {
     return votive::PitchedSpan<unsigned, 2>(board.data(), {kWords, kSide});
   };
 
-  // The planner's tile is for large grids, and would be mostly empty on one that is 20 words wide.
-  using Narrow = votive::TileShape<kWords, 160>;
-  for (int generation = 0; generation < kGenerations; ++generation) {
-    votive::stencil<Narrow>(viewOf(now), viewOf(next), votive::radius<1>,
-                            votive::border::constant(0U), Generation{});
-    now.swap(next);
-  }
+  votive::stencilSteps(viewOf(now), viewOf(spare), kGenerations, votive::radius<1>,
+                       votive::border::constant(0U), Generation{});
 
   const votive::HostArray<unsigned> board = now;
   std::size_t alive = 0;

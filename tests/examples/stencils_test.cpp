@@ -31,14 +31,20 @@ TEST_F(Examples, Blur) {
   EXPECT_EQ(picture.substr(0, 15), "P6\n641 480\n255\n");
   EXPECT_EQ(picture.size(), 15U + (641 * 480 * 3));
   EXPECT_TRUE(contains(run("blur", "/no/such/folder").output, "cannot write /no/such/folder"));
+  EXPECT_TRUE(contains(run("blur", "/no/such/folder 2x").output, "from 0.1 to 50, not 2x"));
 }
 
-TEST_F(Examples, WaveAndHeat) {
-  for (const char* program : {"wave", "heat"}) {
-    const Outcome outcome = run(program);
-    EXPECT_EQ(outcome.status, 0) << program;
-    EXPECT_TRUE(contains(outcome.output, " 0 of "));
-  }
+TEST_F(Examples, Wave) {
+  const Outcome outcome = run("wave");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_TRUE(contains(outcome.output, " 0 of "));
+}
+
+TEST_F(Examples, Heat) {
+  const std::string picture = pictureOf("heat", " 0 of ");
+  const std::string header = votive::kSimulated ? "P5\n120 40\n255\n" : "P5\n1500 1000\n255\n";
+  EXPECT_EQ(picture.substr(0, header.size()), header);
+  EXPECT_EQ(picture.size(), header.size() + (votive::kSimulated ? 120 * 40 : 1500 * 1000));
 }
 
 }  // namespace
