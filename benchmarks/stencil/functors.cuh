@@ -54,6 +54,20 @@ struct SevenPoints {
   }
 };
 
+struct ByteBox {
+  using Cell = unsigned char;
+  static constexpr int kRank = 2;
+  static constexpr int kRadius = 1;
+
+  VOTIVE_HOST_DEVICE static Cell cellOf(unsigned number) { return static_cast<Cell>(mix(number)); }
+
+  template <class Window>
+  __device__ Cell operator()(Window at) const {
+    const auto inColumn = [&](int dx) { return at(dx, -1) + at(dx, 0) + at(dx, 1); };
+    return static_cast<Cell>(inColumn(-1) + inColumn(0) + inColumn(1));
+  }
+};
+
 /// A word holds 32 cells of a row, whose neighbours are counted side by side in planes of bits.
 struct Life {
   using Cell = unsigned;

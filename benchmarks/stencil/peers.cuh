@@ -37,10 +37,25 @@ struct Neighbours {
   Read read;
   int x, y, z;
 
-  __device__ auto operator()(int dx, int dy, int dz = 0) const {
+  __device__ auto operator()(int dx, int dy = 0, int dz = 0) const {
     return read(x + dx, y + dy, z + dz);
   }
 };
+
+/// Checks the border only near it.
+template <class Functor, class Read>
+__device__ auto directly(const Read& read, int x, int y, int z, int cell, const Functor& functor) {
+  constexpr int kR = Functor::kRadius;
+  const auto inner = [](int index, int extent) { return index >= kR && index + kR < extent; };
+  if (inner(x, read.width) && (Functor::kRank < 2 || inner(y, read.height)) &&
+      (Functor::kRank < 3 || inner(z, read.depth))) {
+    const auto unchecked = [&](int dx, int dy, int dz) {
+      return __ldg(read.cells + (cell + (((dz * read.height) + dy) * read.width)) + dx);
+    };
+    return functor(Neighbours<decltype(unchecked)>{unchecked, 0, 0, 0});
+  }
+  return functor(Neighbours<Read>{read, x, y, z});
+}
 
 /// A block is 32 x 8 x 1 threads.
 template <class Functor, class Read>
@@ -51,18 +66,18 @@ __global__ void directLoads(Read read, typename Functor::Cell* out, Functor func
   if (Functor::kRank == 2) read.depth = 1;
   if (x >= read.width || y >= read.height) return;
   const int cell = (((z * read.height) + y) * read.width) + x;
+  out[cell] = directly(read, x, y, z, cell, functor);
+}
 
-  constexpr int kR = Functor::kRadius;
-  const auto inner = [](int index, int extent) { return index >= kR && index + kR < extent; };
-  if (inner(x, read.width) && inner(y, read.height) &&
-      (Functor::kRank == 2 || inner(z, read.depth))) {
-    const auto unchecked = [&](int dx, int dy, int dz) {
-      return __ldg(read.cells + (cell + (((dz * read.height) + dy) * read.width)) + dx);
-    };
-    out[cell] = functor(Neighbours<decltype(unchecked)>{unchecked, 0, 0, 0});
-  } else {
-    out[cell] = functor(Neighbours<Read>{read, x, y, z});
-  }
+/// A block is 256 threads, which take the cells in the order of their addresses.
+template <class Functor, class Read>
+__global__ void flatLoads(Read read, typename Functor::Cell* out, Functor functor) {
+  const auto cell = static_cast<int>((blockIdx.x * 256) + threadIdx.x);
+  if (Functor::kRank < 3) read.depth = 1;
+  if (cell >= read.width * read.height * read.depth) return;
+  const auto row = static_cast<int>(static_cast<unsigned>(cell) / read.width);
+  const int z = Functor::kRank == 3 ? static_cast<int>(static_cast<unsigned>(row) / read.height) : 0;
+  out[cell] = directly(read, cell - (row * read.width), row - (z * read.height), z, cell, functor);
 }
 
 template <int Rank>

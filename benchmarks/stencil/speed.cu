@@ -62,6 +62,10 @@ void addBenchmarks() {
   addWork<SevenPoints>("7 points", {512, 512, 512}, 0.75);
   addWork<Life, votive::border::Wrap>("Life", {65536 / 32, 65536}, 0.60);
   addPlannerBenchmarks();
+  addShapeBenchmarks();
+  addStepBenchmarks();
+  addBlurBenchmarks();
+  addResidualBenchmarks();
 }
 
 }  // namespace bench

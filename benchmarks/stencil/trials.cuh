@@ -18,6 +18,11 @@ struct Grid {
   int width, height, depth = 1;
 
   std::size_t cells() const { return static_cast<std::size_t>(width) * height * depth; }
+
+  std::string name() const {
+    return std::to_string(width) + " x " + std::to_string(height) +
+           (depth == 1 ? "" : " x " + std::to_string(depth));
+  }
 };
 
 template <class Functor>
@@ -25,7 +30,7 @@ __global__ void fillCells(votive::Span<typename Functor::Cell> in, typename Func
   for (const auto [i, active] : votive::gridStride(in.size())) {
     if (!active) return;
     in[i] = Functor::cellOf(static_cast<unsigned>(i));
-    out[i] = 12345;
+    out[i] = 123;
   }
 }
 
@@ -56,7 +61,7 @@ class GridTrial {
 
   bool right() const {
     auto* const expected = static_cast<T*>(gridMemory(2));
-    runDirect(expected);
+    runFlat(in_, expected);
     return outEquals(expected);
   }
 
@@ -68,6 +73,15 @@ class GridTrial {
   void runDirect(T* out) const {
     votive::launch({{(grid_.width + 31) / 32, (grid_.height + 7) / 8, grid_.depth}, {32, 8}},
                    directLoads<Functor, Read>, reader(), out, Functor{});
+  }
+
+  void runFlat(const T* in, T* out) const {
+    votive::launch({(grid_.cells() + 255) / 256, 256}, flatLoads<Functor, Read>,
+                   Read{in, grid_.width, grid_.height, grid_.depth}, out, Functor{});
+  }
+
+  votive::PitchedSpan<T, Functor::kRank> viewOf(T* cells) const {
+    return {cells, votive::Extents<Functor::kRank>::of(grid_.width, grid_.height, grid_.depth)};
   }
 
   bool outEquals(const T* expected) const {
@@ -104,6 +118,14 @@ struct Direct : GridTrial<Functor, Border> {
 };
 
 template <class Functor, class Border>
+struct Flat : GridTrial<Functor, Border> {
+  using GridTrial<Functor, Border>::GridTrial;
+  static std::string name() { return "flat index"; }
+
+  void run() const { this->runFlat(this->in_, this->out_); }
+};
+
+template <class Functor, class Border>
 struct Textbook : GridTrial<Functor, Border> {
   using GridTrial<Functor, Border>::GridTrial;
   static std::string name() { return "textbook tile"; }
@@ -133,10 +155,7 @@ struct Stencil : GridTrial<Functor, Border> {
   }
 
   void run() const {
-    using View = votive::PitchedSpan<typename Functor::Cell, Functor::kRank>;
-    const auto [width, height, depth] = this->grid_;
-    const auto extents = votive::Extents<Functor::kRank>::of(width, height, depth);
-    votive::stencil<Shape>(View(this->in_, extents), View(this->out_, extents),
+    votive::stencil<Shape>(this->viewOf(this->in_), this->viewOf(this->out_),
                            votive::radius<Functor::kRadius>, Border{}, Functor{});
   }
 };
@@ -150,5 +169,9 @@ void compare(const std::string& work, Grid grid, BestOf<Peers...> /*peers*/,
 }
 
 void addPlannerBenchmarks();
+void addShapeBenchmarks();
+void addStepBenchmarks();
+void addBlurBenchmarks();
+void addResidualBenchmarks();
 
 }  // namespace bench
