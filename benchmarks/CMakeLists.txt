@@ -22,7 +22,8 @@ votive_add_benchmark(block_atomics block/one_target.cu block/keyed.cu)
 votive_add_benchmark(anywhere_atomics anywhere/in_kernel.cu anywhere/host_call.cu)
 votive_add_benchmark(sums sums/floats.cu sums/wide.cu sums/rows.cu sums/exact.cu sums/opaque.cu)
 votive_add_benchmark(collections collections/suite.cu)
-votive_add_benchmark(stencils stencil/speed.cu stencil/planner.cu)
+votive_add_benchmark(stencils stencil/speed.cu stencil/planner.cu stencil/shapes.cu stencil/steps.cu
+                     stencil/blur.cu stencil/residual.cu)
 votive_add_benchmark(host_side host_side.cu)
 votive_add_benchmark(compile_time compile/compile_time.cpp)
 target_compile_definitions(compile_time_cuda PRIVATE NVCC="${CMAKE_CUDA_COMPILER}"
