@@ -7,6 +7,7 @@ from pathlib import Path
 
 from charts import CHARTS, headline_table
 from results import Program, ReportError, Results, read_program
+from stencil_tables import STENCIL_TABLES
 from sum_tables import SUM_TABLES
 from tables import TABLES
 
@@ -49,7 +50,7 @@ def refuse_part(program: Program, recorded: Path) -> None:
 
 def fill(page: Path, results: Results) -> str:
     """The page, with a table between each <!-- figures: NAME --> and its <!-- end -->."""
-    makers = TABLES | SUM_TABLES | {"headlines": headline_table}
+    makers = TABLES | SUM_TABLES | STENCIL_TABLES | {"headlines": headline_table}
 
     def replace(region: re.Match[str]) -> str:
         if region[2] not in makers:

@@ -135,7 +135,7 @@ def stencils(results: Results) -> str:
         [c.scenario, ratio(c), target(c)]
         + [peer(c.scenario, name) for name in ["direct loads", "textbook tile"]]
         for c in results.stencils.comparisons
-        if c.peer == "copy" and c.target is not None
+        if c.peer == "copy" and c.target is not None and ": " not in c.scenario
     ]
     return table(["Work", ">`stencil`", ">Target", ">Direct loads", ">Textbook tile"], rows)
 
@@ -144,7 +144,7 @@ def planner(results: Results) -> str:
     rows = [
         [c.scenario, c.peer, ratio(c), target(c)]
         for c in results.stencils.comparisons
-        if c.peer != "copy"
+        if c.peer.startswith("tile ")
     ]
     return table(["Work", "Fastest other", ">Ratio", ">Target"], rows)
 

@@ -31,14 +31,14 @@ struct Star {
 
 /// A weighted mean of the whole window, so that it stays finite.
 template <int Rank, int R>
-struct Mean : Star<float, Rank> {
+struct Smooth : Star<float, Rank> {
   static constexpr int kRadius = R;
   static constexpr int kSide = (2 * R) + 1;
   static constexpr int kCells = kSide * kSide * (Rank == 3 ? kSide : 1);
 
   float weights[kCells];
 
-  Mean() : weights() {
+  Smooth() : weights() {
     for (int i = 0; i < kCells; ++i) weights[i] = (0.9F + (0.1F * static_cast<float>(i % 3))) / kCells;
   }
 
@@ -112,20 +112,20 @@ void addStepBenchmarks() {
   const Grid cube{512, 512, 512};
   addSteps<FivePoints, Wrap>("5 points (wrap)", square, 5);
   addSteps<FivePoints, Clamp>("5 points (clamp)", square, 5);
-  addSteps<Mean<2, 1>, Zero>("3x3", square, 3.5);
+  addSteps<Smooth<2, 1>, Zero>("3x3", square, 3.5);
   addSteps<Star<float, 3>, Zero, 24>("7 points", cube, 1.5);
 
   for (const Grid grid : {Grid{8191, 8192}, Grid{2048, 2048}, Grid{256, 256}, Grid{20, 1 << 19}})
     addSteps<FivePoints, Clamp>("5 points (clamp)", grid);
   addSteps<FivePoints, Clamp, 6>("5 points (6 steps)", square);
   addSteps<Star<double, 2>, Clamp>("5 points (doubles)", square);
-  addSteps<Mean<2, 2>, Zero, 24>("5x5", square);
+  addSteps<Smooth<2, 2>, Zero, 24>("5x5", square);
   addSteps<Life, Wrap>("Life", square);
   addSteps<Life, Wrap, 10>("Life (10 steps)", square);
   addSteps<ByteBox, Clamp>("3x3 bytes", square);
   addSteps<Star<float, 1>, Clamp>("3 points", {1 << 26, 1});
   for (const int side : {256, 130}) addSteps<Star<float, 3>, Zero, 24>("7 points", {side, side, side});
-  addSteps<Mean<3, 1>, Zero, 12>("27 points", cube);
+  addSteps<Smooth<3, 1>, Zero, 12>("27 points", cube);
 }
 
 }  // namespace bench

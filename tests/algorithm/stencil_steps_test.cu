@@ -61,8 +61,12 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
   namespace detail = votive::detail;
   using Functor = Stir<T, Rank, Rx, Ry, Rz>;
   std::mt19937 random(17);
-  for (int trial = 0; trial < (kFindsRaces ? 3 : kLight ? 14 : 60); ++trial) {
-    const Place extents = randomExtents(most, random);
+  long long trips = 0;
+  for (int trial = 0; trial < (kFindsRaces ? 3 : kLight ? 9 : 60); ++trial) {
+    // Every other grid is large enough for several tiles.
+    const Place drawn = randomExtents(most, random);
+    const Place extents =
+        trial % 2 == 1 ? drawn : Place(most.x - (drawn.x / 3), most.y - (drawn.y / 3), most.z);
     const auto ghostsOf = [&](long long steps) {
       const auto depth = [&](auto along, int by) {
         return std::is_same_v<decltype(along), border::Ghost> ? std::max(steps, 0LL) * by : 0;
@@ -70,7 +74,7 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
       return Place(depth(borderOf<0>(border), Rx), depth(borderOf<1 % Rank>(border), Ry),
                    depth(borderOf<2 % Rank>(border), Rz));
     };
-    const auto steps = static_cast<long long>(random() % (Rank == 3 ? 8 : 20));
+    const auto steps = (Rank == 3 ? 7 : Rank == 2 ? 15 : 40) - static_cast<long long>(random() % 8);
     RandomGrid<T, Rank> grid(extents, ghostsOf(steps), random);
     RandomGrid<T, Rank> spare(extents, ghostsOf(steps), random);
     const RandomGrid<T, Rank> weights(extents, ghostsOf(steps), random);
@@ -78,11 +82,14 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
 
     const auto run = [&](const auto&... fixed) {
       const Functor functor;
-      const detail::StepRunner<99, T, Rank, Radius, Border, Functor, std::decay_t<decltype(fixed)>...>
-          runner(reach, border, functor, nullptr);
-      static_assert(runner.kMostSteps >= 2);
-      runner.run(grid.view(), spare.view(), steps,
-                 trial % 3 != 0 ? runner.kMostSteps : 1 + (trial / 3 % runner.kMostSteps), fixed...);
+      detail::StepRunner<99, T, Rank, Radius, Border, Functor, std::decay_t<decltype(fixed)>...>
+          runner(grid.view(), spare.view(), steps, reach, border, functor, nullptr);
+      detail::StepTimes times = runner.plan();
+      times.single = 1e15;  // so that it takes every trip that it can
+      times.shortTrip.time += 1e12;
+      if (trial % 3 == 2) times.longTrip.time = detail::kNever;
+      trips += detail::scheduleOf(steps, times).longTrips;
+      runner.run(times, fixed...);
     };
     if constexpr (WithFixed) {
       run(detail::fieldOf(weights.view()), votive::centre(source.view()));
@@ -106,6 +113,7 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
     ASSERT_TRUE(grid.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
     ASSERT_TRUE(spare.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
   }
+  EXPECT_TRUE(trips > 0 || kFindsRaces);
 }
 
 TEST_F(StencilSteps, EqualsASerialLoopIn1D) {
@@ -113,18 +121,18 @@ TEST_F(StencilSteps, EqualsASerialLoopIn1D) {
 }
 
 TEST_F(StencilSteps, EqualsASerialLoopIn2D) {
-  checkRandomTrips<unsigned, 2, 1, 1, 0, false>({300, 50, 1}, radius<1>,
+  checkRandomTrips<unsigned, 2, 1, 1, 0, false>({300, 40, 1}, radius<1>,
                                                 border::perAxis(border::wrap, border::constant(7U)));
-  checkRandomTrips<unsigned char, 2, 2, 2, 0, false>({280, 24, 1}, radius<2>, border::mirror);
+  checkRandomTrips<unsigned char, 2, 2, 2, 0, false>({200, 20, 1}, radius<2>, border::mirror);
 }
 
 TEST_F(StencilSteps, TakesFixedInputsAndDeepGhostCells) {
-  checkRandomTrips<unsigned, 2, 1, 1, 0, true>({260, 16, 1}, radius<1>, border::ghost);
+  checkRandomTrips<unsigned, 2, 1, 1, 0, true>({150, 12, 1}, radius<1>, border::ghost);
 }
 
 TEST_F(StencilSteps, EqualsASerialLoopIn3D) {
   checkRandomTrips<unsigned, 3, 1, 1, 1, false>(
-      {80, 44, 7}, radius<1>, border::perAxis(border::constant(3U), border::clamp, border::wrap));
+      {76, 40, 6}, radius<1>, border::perAxis(border::constant(3U), border::clamp, border::wrap));
 }
 
 struct Diffuse {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <votive/algorithm/stencil.cuh>
+#include <votive/algorithm/stencil_steps.cuh>
 
 #include "tile/grids.cuh"
 
@@ -164,6 +165,33 @@ TEST(FencedRows, In3D) { checkFences<Bytes<6, 2>, 3>(border::clamp); }
 TEST(FencedRows, WithGhostCells) {
   checkFences<Bytes<5>, 2>(border::ghost);
   checkFences<Bytes<8, 8>, 2>(border::ghost);
+}
+
+struct Corners {
+  template <class Window, class Source>
+  __device__ int operator()(Window at, Source source) const {
+    return at(-1, -1) + at(1, 1) + source(0, 0) + 1;
+  }
+};
+
+TEST(FencedRows, InTripsAndDirectLoads) {
+  constexpr int kSteps = 5;  // a trip, and a single step
+  const Place extents(23, 9, 1);
+  const auto border = border::perAxis(border::ghost, border::mirror);
+  for (const Fence fence : {Fence::before, Fence::after}) {
+    const auto inside = [&](const FencedGrid<int, 2>& all, int ghosts) {
+      return all.view().subspan({ghosts, 0}, {extents.x, extents.y});
+    };
+    const FencedGrid<int, 2> grid({extents.x + (2LL * kSteps), extents.y, 1}, fence, 0);
+    const FencedGrid<int, 2> spare({extents.x + (2LL * (kSteps - 1)), extents.y, 1}, fence, 0);
+    const FencedGrid<int, 2> source({extents.x + (2LL * (kSteps - 1)), extents.y, 1}, fence, 0);
+    votive::stencilSteps<4>(
+        votive::inputs(inside(grid, kSteps), votive::centre(inside(source, kSteps - 1))),
+        inside(spare, kSteps - 1), kSteps, votive::radius<1>, border, Corners{});
+    votive::synchronize();
+    forEachPlace({kSteps, 0, 0}, {kSteps + extents.x, extents.y, 1},
+                 [&](Place at) { EXPECT_EQ(grid[at], (1 << kSteps) - 1); });
+  }
 }
 
 }  // namespace

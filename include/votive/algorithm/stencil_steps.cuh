@@ -45,10 +45,10 @@ void stencilSteps(const Grid& grid, PitchedSpan<T, Rank> spare, long long steps,
                          detail::ghostsWithin<Border>(detail::reachOf<Rank>(reach)), stream.handle,
                          detail::fieldOf(others)...);
       if (cells.empty() || steps == 0) return;
-      const detail::StepRunner<MostStepsPerTrip, T, Rank, decltype(reach), Border, Functor,
+      detail::StepRunner<MostStepsPerTrip, T, Rank, decltype(reach), Border, Functor,
                                decltype(detail::fieldOf(others))...>
-          runner(reach, border, functor, stream.handle);
-      runner.run(cells, spare, steps, runner.stepsPerTrip(cells), detail::fieldOf(others)...);
+          runner(cells, spare, steps, reach, border, functor, stream.handle);
+      runner.run(runner.plan(), detail::fieldOf(others)...);
     }
   };
   std::apply(run, detail::viewsOf(grid));

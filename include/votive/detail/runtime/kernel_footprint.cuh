@@ -9,21 +9,21 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail VOTIVE_DETAIL_UNSHARED {
 
 struct KernelFootprint {
-  std::size_t residentBlocks;  ///< on the whole of the current device
+  std::size_t residentBlocks;  ///< on each multiprocessor of the current device
   std::size_t localBytes;      ///< of each thread, for what its registers cannot hold
 };
 
-inline KernelFootprint footprintOf(const char* call, [[maybe_unused]] const void* kernel,
+inline KernelFootprint footprintOf([[maybe_unused]] const char* call, [[maybe_unused]] const void* kernel,
                                    [[maybe_unused]] unsigned threads,
                                    [[maybe_unused]] std::size_t sharedBytes) {
 #if defined(VOTIVE_SIMULATOR)
-  return {multiprocessors(call), 0};
+  return {1, 0};
 #else
   allowSharedBytes(call, kernel, sharedBytes);
   int blocks = 0;
   detail::check(call, cudaOccupancyMaxActiveBlocksPerMultiprocessor(
                           &blocks, kernel, static_cast<int>(threads), sharedBytes));
-  return {static_cast<std::size_t>(blocks) * multiprocessors(call),
+  return {static_cast<std::size_t>(blocks),
           attributesOf(call, kernel).localSizeBytes};
 #endif
 }

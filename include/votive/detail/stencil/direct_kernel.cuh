@@ -5,18 +5,21 @@
 #include <votive/detail/dispatch/kernel_compiler.cuh>
 #include <votive/detail/stencil/fields.cuh>
 #include <votive/detail/stencil/outputs.cuh>
+#include <votive/tile/geometry.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 #ifndef X_DT
-#define X_DT 256
+#define X_DT 128
 #endif
-#ifndef X_DC
-#define X_DC 4
+#ifndef X_DB
+#define X_DBB
+#else
+#define X_DBB ,X_DB
 #endif
 inline constexpr unsigned kDirectThreads = X_DT;
-inline constexpr int kDirectCells = X_DC;  ///< of a thread, whose loads are in flight together
+inline constexpr int kDirectCells = 4;  ///< of a thread, whose loads are in flight together
 inline constexpr long long kMostDirectCells = 1 << 30;  ///< of a launch
 
 /// Division by multiplication, after Granlund and Montgomery, of numbers below 2^31.
@@ -41,15 +44,31 @@ class Divisor {
   unsigned shift_ = 0;
 };
 
-/// The cells of one launch. A thread takes either a column of them, whose cells share their loads,
-/// or cells that lie a block apart.
+/// Which cells a thread takes.
+enum class DirectMode {
+  columns,  ///< cells above each other, which share their loads
+  apart,    ///< cells that lie a block apart
+  singly,   ///< the same, but one at a time, since no NearReader serves the grid
+};
+
+inline DirectMode directModeOf(Cells grid, Offset reach) {
+  const auto crossesOnce = [](int by, std::size_t side) {
+    return by <= 1 || static_cast<std::size_t>(by) < side;
+  };
+  if (grid.count() >= kMostDirectCells || !crossesOnce(reach.x, grid.x) ||
+      !crossesOnce(reach.y, grid.y) || !crossesOnce(reach.z, grid.z))
+    return DirectMode::singly;
+  // Narrow columns would store parts of sectors, and the rows that fill no column are slow.
+  return grid.x >= 16 && grid.y % kDirectCells * 8 <= grid.y ? DirectMode::columns : DirectMode::apart;
+}
+
+/// The cells of one launch.
 template <int Rank>
 struct DirectBox {
   Point<Rank> first;
   Divisor width, height;  ///< the latter counts columns, if there are any
   unsigned count;         ///< of cells or columns
-  bool near;              ///< whether it is the whole grid, and a NearReader serves that
-  bool inColumns;         ///< only if `near`
+  DirectMode mode;
 
   VOTIVE_DEVICE Offset placeOf(unsigned number) const {
     unsigned y = Rank < 2 ? 0 : width.divide(number);
@@ -138,7 +157,7 @@ VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, Centre cen
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 template <class Task, class Functor, class... Fields>
-__global__ void __launch_bounds__(kDirectThreads)
+__global__ void __launch_bounds__(kDirectThreads X_DBB)
     directStencilKernel(DirectBox<Task::kRank> box, Task task, Functor functor, Fields... fields) {
   using Place = Point<Task::kRank>;
   using Values = typename Task::AllOutputs::Values;
@@ -162,7 +181,7 @@ __global__ void __launch_bounds__(kDirectThreads)
     for (int i = 0; i < kDirectCells; ++i) write(detail::moved(Place::of(0, 0, 0), cellAt(i)), values[i]);
   };
 
-  const bool inColumns = Task::kRank > 1 && box.inColumns;
+  const bool inColumns = Task::kRank > 1 && box.mode == DirectMode::columns;
   const unsigned number = (blockIdx.x * kDirectThreads * (inColumns ? 1 : kDirectCells)) + threadIdx.x;
   const Offset first = box.placeOf(number);
   const auto ofColumn = [&](int i) { return NearCell{{first.x, (first.y * kDirectCells) + i, first.z}, i, kDirectCells - 1 - i}; };
@@ -171,7 +190,7 @@ __global__ void __launch_bounds__(kDirectThreads)
     return inColumns ? number < box.count && ofColumn(i).y < task.extents.y : numberOf(i) < box.count;
   };
 
-  const bool whole = box.near && has(kDirectCells - 1);
+  const bool whole = box.mode != DirectMode::singly && has(kDirectCells - 1);
   if (whole && inColumns) {
     together(ofColumn);
   } else if (whole) {

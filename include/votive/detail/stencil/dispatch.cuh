@@ -48,6 +48,17 @@ inline void checkTileFits(const char* call, LaunchShape tile, std::size_t bytes)
                         ". Take a smaller radius or tile, or give a run-time radius and no tile");
 }
 
+template <class Plan, class... Fields>
+bool tilesPay(const typename Plan::Task& task, bool staged, const Fields&... fields) {
+  using Tile = typename Plan::Tile;
+  const Cells grid = detail::cellsOf(task.extents);
+  const bool aligned =
+      (!staged && ... &&
+       Plan::template LayoutFor<typename Fields::Cell>::rowsAlignTo(kVectorBytes, fields.view, 0));
+  return detail::tiledTime(grid, {Tile::kX, Tile::kY, Tile::kZ}, Plan::kRank, aligned) <
+         detail::directTime(grid, task.reach(), kIsStaticRadius<typename Plan::Task::Radius>);
+}
+
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 template <class Plan, class Functor, class... Fields>
@@ -89,14 +100,8 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
   const long long across = minOf(width, kMostDirectCells);
   const long long down = minOf(height, kMostDirectCells / across);
   const long long deep = minOf(depth, kMostDirectCells / across / down);
-  const Offset reach = task.reach();
-  const auto crossesOnce = [](int by, long long extent) { return by <= 1 || by < extent; };
-  const bool near = across == width && down == height && deep == depth &&
-                    width < kMostDirectCells && height < kMostDirectCells && depth < kMostDirectCells &&
-                    crossesOnce(reach.x, width) && crossesOnce(reach.y, height) &&
-                    crossesOnce(reach.z, depth);
-  // Narrow columns would store parts of sectors, and the rows that fill no column are slow.
-  const bool inColumns = near && width >= 16 && height % kDirectCells * 8 <= height;
+  const DirectMode mode = detail::directModeOf(detail::cellsOf(task.extents), task.reach());
+  const bool inColumns = mode == DirectMode::columns;
 
   for (long long z = 0; z < depth; z += deep) {
     for (long long y = 0; y < height; y += down) {
@@ -107,7 +112,7 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
         const unsigned row = side(across, width - x);
         const auto rows = static_cast<unsigned>(detail::ceilDiv(side(down, height - y), inColumns ? kDirectCells : 1));
         const DirectBox<Task::kRank> box{Point<Task::kRank>::of(x, y, z), Divisor(row), Divisor(rows),
-                                         row * rows * side(deep, depth - z), near, inColumns};
+                                         row * rows * side(deep, depth - z), mode};
         const std::size_t blocks =
             detail::ceilDiv(box.count, std::size_t{kDirectThreads} * (inColumns ? 1 : kDirectCells));
         votive::launch({blocks, kDirectThreads, 0, stream},
@@ -127,12 +132,10 @@ void launchStencil(const char* call, const Task& task, const Functor& functor, c
     using Named = std::conditional_t<std::is_same_v<Shape, PlannedTiles>, PlannedShape, Shape>;
     using Plan = StencilPlan<Named, Task, kIsWindowFold<Functor>, Fields...>;
     if constexpr (std::is_same_v<Shape, PlannedShape>) {
-      using Tile = typename Plan::Tile;
-      const bool direct =
-          detail::fitsInBlock(call, Plan::sharedBytes(task.reach(), detail::needsStaging<Plan>(task)))
-              ? !detail::tilesPay(detail::cellsOf(task.extents), {Tile::kX, Tile::kY, Tile::kZ},
-                                  task.reach())
-              : !kIsStaticRadius<typename Task::Radius>;
+      const bool staged = detail::needsStaging<Plan>(task);
+      const bool direct = detail::fitsInBlock(call, Plan::sharedBytes(task.reach(), staged))
+                              ? !detail::tilesPay<Plan>(task, staged, fields...)
+                              : !kIsStaticRadius<typename Task::Radius>;
       if (direct) return detail::launchDirect(task, functor, stream, fields...);
     }
     detail::launchTiles<Plan>(call, task, functor, stream, fields...);

@@ -54,7 +54,7 @@ struct PatchPlace {
 
   template <class View>
   VOTIVE_DEVICE static long long slicePitchOf(View view) {
-    return static_cast<long long>(Plan::kRank == 3 ? view.planePitchBytes() : view.pitchBytes());
+    return static_cast<long long>(Plan::kRank == 3 ? view.planePitchBytes() : Plan::kRank == 2 ? view.pitchBytes() : 0);
   }
 
   /// Whether a Vector may start at `x` of every row.
@@ -147,6 +147,17 @@ class Pipeline {
   VOTIVE_DEVICE void receive(int slot) {
     VOTIVE_UNROLL(kPatchY)
     for (int y = 0; y < kPatchY; ++y) passing.rows[y] = rowAt(own_ + (slot * kSliceBytes) + (y * kRowBytes));
+  }
+
+  /// The steps start before their slices are there, and the functor must see only real values.
+  VOTIVE_DEVICE void prime() {
+    receive(0);
+    VOTIVE_UNROLL(Plan::kSteps * Plan::kPeriod)
+    for (int i = 0; i < Plan::kSteps * Plan::kPeriod; ++i) {
+      forEachCell<kHaloX, kHaloY>([&](int x, int y) {
+        slicesOf(i / Plan::kPeriod)[i % Plan::kPeriod].cells[y][x] = passing.rows[0].cells[0];
+      });
+    }
   }
 
   /// Makes `passing` the newest slice of a step, and passes the middle one on. The block calls.

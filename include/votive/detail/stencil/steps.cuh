@@ -11,49 +11,22 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-#ifdef X_TUNE
-inline int xWaves = 0;
-#endif
-
-/// Cuts the march into stretches. More of them fill the GPU, but each starts with `overlap` slices
-/// that only prime its steps.
-inline int stretchFor(int length, int overlap, std::size_t tiles, std::size_t residentBlocks) {
-  constexpr std::size_t kMostStretches = 65535;
-  const auto slices = static_cast<std::size_t>(length);
-  std::size_t best = slices;
-  std::size_t least = kMaxSize;
-  for (std::size_t waves = 1; waves <= 8; ++waves) {
-#ifdef X_TUNE
-    if (xWaves != 0 && waves != xWaves) continue;
-#endif
-    const std::size_t count = minOf(maxOf(waves * residentBlocks / tiles, 1), kMostStretches);
-    const std::size_t stretch = ceilDiv(slices, count);
-    const std::size_t time = ceilDiv(tiles * ceilDiv(slices, stretch), residentBlocks) *
-                             (stretch + static_cast<std::size_t>(overlap));
-    if (time < least) {
-      least = time;
-      best = stretch;
-    }
-  }
-  return static_cast<int>(best);
-}
-
-/// A trip of `steps` that leaves the ghost cells for `later` ones, if its tiles can cover the grid.
+/// The tiles of a trip that leaves the ghost cells for `later` steps, if they can cover the grid. It
+/// marches in one stretch.
 template <class Plan>
-std::optional<Trip> tripFor(Extents<Plan::kRank> extents, int steps, long long later,
-                            std::size_t residentBlocks) {
+std::optional<Trip> tilesOfTrip(Extents<Plan::kRank> extents, long long later) {
   const long long sides[] = {extents.x, extents.y, extents.z};
   const Offset reach{Plan::R::kX, Plan::R::kY, Plan::R::kZ};
   const Offset ghosts = detail::ghostsWithin<typename Plan::Border>(reach);
-  Trip trip{{}, {}, {}, steps};
+  Trip trip;
   const auto describe = [&](TripAxis& axis, int number, bool walled) {
     const int along = gridAxisOf(number, Plan::kRank);
     if (along < 0) return true;
     if (sides[along] > (1 << 30) || (walled && sides[along] <= reach.along(along))) return false;
     axis.extent = static_cast<int>(sides[along]);
     axis.ghosts = static_cast<int>(later * ghosts.along(along));
-    axis.halo = axis.reach = steps * reach.along(along);
-    axis.walled = walled && number != 2;  // a slice is its own patch
+    axis.halo = axis.reach = Plan::kSteps * reach.along(along);
+    axis.walled = walled && number != 2;  // any stretch of whole slices will do
     return true;
   };
   if (!describe(trip.x, 0, kIsWall<TripBorder<Plan, 0>>) ||
@@ -62,13 +35,9 @@ std::optional<Trip> tripFor(Extents<Plan::kRank> extents, int steps, long long l
     return std::nullopt;
 
   trip.x.halo = (trip.x.reach + Plan::kPatchX - 1) / Plan::kPatchX * Plan::kPatchX;
-  if (!trip.x.cover(Plan::kTileX, Plan::kPatchX) || !trip.y.cover(Plan::kTileY, Plan::kPatchY))
+  if (!trip.x.cover(Plan::kTileX, Plan::kPatchX) || !trip.y.cover(Plan::kTileY, Plan::kPatchY) ||
+      trip.tiles() > (1 << 30))
     return std::nullopt;
-  const std::size_t tiles = std::size_t{trip.x.tiles} * trip.y.tiles;
-  if (tiles > (1 << 30)) return std::nullopt;
-  const int overlap = 2 * trip.z.reach;
-  trip.z.cover(
-      overlap + stretchFor(trip.z.extent + (2 * trip.z.ghosts), overlap, tiles, residentBlocks), 1);
   return trip;
 }
 
@@ -106,72 +75,114 @@ void copyGrid(PitchedSpan<T, Rank> from, PitchedSpan<T, Rank> to, cudaStream_t s
   }
 }
 
-/// For grids that have been checked, and are not empty.
+/// Launches trips of one length.
+template <class Plan, class T, class Functor, class... Fields>
+class Trips {
+ public:
+  static constexpr int kSteps = Plan::kSteps;
+
+  using View = PitchedSpan<T, Plan::kRank>;
+
+  /// The time of one, by the model. Infinite if there can be none.
+  double plan([[maybe_unused]] View grid, [[maybe_unused]] long long later) {
+    if constexpr (kSteps > 1) {
+      const std::optional<Trip> trip = detail::tilesOfTrip<Plan>(grid.extents(), later);
+      if (!trip || !detail::fitsInBlock(kStencilSteps, Plan::kSharedBytes)) return kNever;
+      const KernelFootprint footprint = detail::footprintOf(
+          kStencilSteps, reinterpret_cast<const void*>(tripKernel<Plan, T, Functor, Fields...>),
+          Plan::kThreads, Plan::kSharedBytes);
+#ifdef X_TUNE
+      if (xTalk) printf("[K %d: %zu blocks, %zu local] ", kSteps, footprint.residentBlocks, footprint.localBytes);
+#endif
+      if (footprint.residentBlocks == 0 || footprint.localBytes > kMostLocalBytes) return kNever;
+      const Stretches best = detail::bestStretches(
+          {trip->tiles(), std::size_t{Plan::kTileX} * Plan::kTileY, slicesOf(*trip), kSteps,
+           static_cast<std::size_t>(trip->z.reach), Plan::kThreads, footprint.residentBlocks,
+           multiprocessors(kStencilSteps)},
+          detail::workOf<T, Fields...>(Offset{Plan::R::kX, Plan::R::kY, Plan::R::kZ}));
+      stretches_ = best.count;
+      return best.time;
+    }
+    return kNever;
+  }
+
+  /// After `plan` has found a time for at least as many `later` steps.
+  void launch([[maybe_unused]] View to, [[maybe_unused]] long long later,
+              [[maybe_unused]] const typename Plan::Border& border,
+              [[maybe_unused]] const Functor& functor, [[maybe_unused]] cudaStream_t stream,
+              [[maybe_unused]] const Fields&... fields) const {
+    if constexpr (kSteps > 1) {
+      Trip trip = detail::tilesOfTrip<Plan>(to.extents(), later).value();
+      trip.z.cover((2 * trip.z.halo) + static_cast<int>(ceilDiv(slicesOf(trip), stretches_)), 1);
+      votive::launch({{trip.tiles(), trip.z.tiles}, Plan::kThreads, Plan::kSharedBytes, stream},
+                     tripKernel<Plan, T, Functor, Fields...>, trip, to, border, functor, fields...);
+    }
+  }
+
+ private:
+  /// A few spills do no harm. More mean that the slices are not in registers.
+  static constexpr std::size_t kMostLocalBytes = 64;
+
+  static std::size_t slicesOf(const Trip& trip) {
+    return static_cast<std::size_t>(trip.z.extent) + (2 * static_cast<std::size_t>(trip.z.ghosts));
+  }
+
+  std::size_t stretches_ = 1;
+};
+
+/// Takes the steps in long trips, then in trips half as long, and then singly. The grids have been
+/// checked, and are not empty.
 template <int MostSteps, class T, int Rank, class Radius, class Border, class Functor,
           class... Fixed>
 class StepRunner {
   using View = PitchedSpan<T, Rank>;
   using Grid = Field<T, Rank, false>;
-  using Plan = TripPlan<Rank, std::conditional_t<kIsStaticRadius<Radius>, Radius, votive::Radius<0>>,
-                        Border, Grid, Fixed...>;
+  using Known = std::conditional_t<kIsStaticRadius<Radius>, Radius, votive::Radius<0>>;
+
+  template <int Most>
+  using TripsOf = Trips<TripPlan<Most, Rank, Known, Border, Grid, Fixed...>, T, Functor, Grid, Fixed...>;
+
+  using Long = TripsOf<(kIsStaticRadius<Radius> ? MostSteps : 1)>;
+  using Short = TripsOf<Long::kSteps / 2>;
 
  public:
-  static constexpr int kMostSteps =
-      kIsStaticRadius<Radius> ? maxOf(minOf(Plan::kSteps, MostSteps), 1) : 1;
+  StepRunner(View grid, View spare, long long steps, Radius radius, const Border& border,
+             const Functor& functor, cudaStream_t stream)
+      : grid_(grid), spare_(spare), steps_(steps), radius_(radius), border_(border), functor_(functor), stream_(stream) {}
 
-  StepRunner(Radius radius, const Border& border, const Functor& functor, cudaStream_t stream)
-      : radius_(radius), border_(border), functor_(functor), stream_(stream) {
-    if constexpr (kMostSteps > 1) {
-      footprint_ = detail::footprintOf(
-          kStencilSteps, reinterpret_cast<const void*>(tripKernel<Plan, T, Functor, Grid, Fixed...>),
-          Plan::kThreads, Plan::kSharedBytes);
-    }
+  /// The model's times for each kind of launch.
+  StepTimes plan() {
+    const auto timeOf = [&](auto& trips) {
+      return steps_ < trips.kSteps ? kNever : trips.plan(grid_, steps_ - trips.kSteps);
+    };
+    const StencilWork work = detail::workOf<T, Grid, Fixed...>(detail::reachOf<Rank>(radius_));
+    const std::size_t cells = detail::cellsOf(grid_.extents()).count();
+    return {{Long::kSteps, timeOf(long_)}, {Short::kSteps, timeOf(short_)},
+            detail::singleStepTime(cells, work), detail::singleStepTime(cells, {2 * sizeof(T), 1, 1})};
   }
 
-  /// The most steps for which a trip beats single ones.
-  int stepsPerTrip([[maybe_unused]] View grid) const {
+  /// After `plan`, with its times or any others that are infinite where those are.
+  void run(const StepTimes& times, const Fixed&... fixed) const {
+    const Schedule schedule = detail::scheduleOf(steps_, times);
 #ifdef X_TUNE
-    printf("[%zu blocks, %zu local, %d steps] ", footprint_.residentBlocks, footprint_.localBytes, kMostSteps);
+    if (xTalk) printf("[model %.1f %.1f %.1f: %lld %lld] ", times.longTrip.time / 1e6, times.shortTrip.time / 1e6, times.single / 1e6, schedule.longTrips, schedule.shortTrips);
 #endif
-    return kMostSteps;
-  }
-
-  void run(View grid, View spare, long long steps, int perTrip, const Fixed&... fixed) const {
-    // An even number of trips ends in `grid`.
-    long long trips = (steps / perTrip) + (steps % perTrip != 0 ? 1 : 0);
-    if (trips % 2 != 0 && trips < steps) ++trips;
-    View from = grid;
-    View to = spare;
-    for (; steps > 0; std::swap(from, to)) {
-      // Full trips are the fastest, so only the last two share what is left.
-      --trips;
-      const long long wanted = trips == 1 ? (steps + 1) / 2 : steps - detail::maxOf(trips, 0);
-      const auto count = static_cast<int>(detail::minOf(wanted, perTrip));
-      if (count > 1 && tryTrip(from, to, count, steps - count, fixed...)) {
-        steps -= count;
-      } else {
-        step(from, to, --steps, fixed...);
+    View from = grid_;
+    View to = spare_;
+    long long left = steps_;
+    const auto take = [&](const auto& trips, long long count) {
+      for (; count > 0; --count, std::swap(from, to)) {
+        left -= trips.kSteps;
+        trips.launch(to, left, border_, functor_, stream_, Grid{from}, fixed...);
       }
-    }
-    if (from.data() != grid.data()) detail::copyGrid(from, grid, stream_);
+    };
+    take(long_, schedule.longTrips);
+    take(short_, schedule.shortTrips);
+    for (; left > 0; std::swap(from, to)) step(from, to, --left, fixed...);
+    if (from.data() != grid_.data()) detail::copyGrid(from, grid_, stream_);
   }
 
  private:
-  bool tryTrip([[maybe_unused]] View from, [[maybe_unused]] View to, [[maybe_unused]] int steps,
-               [[maybe_unused]] long long later, [[maybe_unused]] const Fixed&... fixed) const {
-    if constexpr (kMostSteps > 1) {
-      if (const auto trip =
-              detail::tripFor<Plan>(to.extents(), steps, later, footprint_.residentBlocks)) {
-        votive::launch({{std::size_t{trip->x.tiles} * trip->y.tiles, trip->z.tiles}, Plan::kThreads,
-                        Plan::kSharedBytes, stream_},
-                       tripKernel<Plan, T, Functor, Grid, Fixed...>, *trip, to, border_, functor_,
-                       Grid{from}, fixed...);
-        return true;
-      }
-    }
-    return false;
-  }
-
   /// It also computes the ghost cells that `later` steps need.
   void step(View from, View to, long long later, const Fixed&... fixed) const {
     const Offset each = detail::ghostsWithin<Border>(detail::reachOf<Rank>(radius_));
@@ -185,11 +196,14 @@ class StepRunner {
         functor_, stream_, Grid{detail::grownBy(from, by)}, Fixed{detail::grownBy(fixed.view, by)}...);
   }
 
+  View grid_, spare_;
+  long long steps_;
   Radius radius_;
   const Border& border_;
   const Functor& functor_;
   cudaStream_t stream_;
-  KernelFootprint footprint_{};
+  Long long_;
+  Short short_;
 };
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES

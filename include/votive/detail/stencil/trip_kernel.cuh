@@ -18,7 +18,7 @@ class PatchWriter {
 
  public:
   VOTIVE_DEVICE PatchWriter(PitchedSpan<T, Plan::kRank> out, const Trip& trip, uint3 tile,
-                            const Place& place)
+                            const Place& place, int firstSlice)
       : pitch_(Place::slicePitchOf(out)) {
     const Interval xs = trip.x.writtenBy(tile.x);
     const Interval ys = trip.y.writtenBy(tile.y);
@@ -26,7 +26,7 @@ class PatchWriter {
                        Place::template rowsAlign<Vector>(out, place.firstX);
     VOTIVE_UNROLL(Plan::kPatchY)
     for (int y = 0; y < Plan::kPatchY; ++y) {
-      rows_[y] = reinterpret_cast<char*>(out.address(Place::pointOf(place.firstX, place.firstY + y, 0)));
+      rows_[y] = reinterpret_cast<char*>(out.address(Place::pointOf(place.firstX, place.firstY + y, firstSlice - 1)));
       if (!ys.has(place.firstY + y)) continue;
       vectors_ |= (whole ? 1U : 0U) << y;
       VOTIVE_UNROLL(Plan::kPatchX)
@@ -35,28 +35,29 @@ class PatchWriter {
     }
   }
 
+  /// Goes on to the next slice.
   template <class Patch>
-  VOTIVE_DEVICE void write(const Patch& patch, int z) const {
-    const long long offset = z * pitch_;
+  VOTIVE_DEVICE void write(const Patch& patch, bool wanted) {
     VOTIVE_UNROLL(Plan::kPatchY)
     for (int y = 0; y < Plan::kPatchY; ++y) {
-      if ((vectors_ >> y & 1U) != 0)
-        detail::storeInWords(rows_[y] + offset, detail::bitCast<Vector>(patch.rows[y]));
+      rows_[y] += pitch_;
+      if (wanted && (vectors_ >> y & 1U) != 0)
+        detail::storeInWords(rows_[y], detail::bitCast<Vector>(patch.rows[y]));
     }
-    if (cells_ == 0) return;
+    if (!wanted || cells_ == 0) return;
     VOTIVE_UNROLL(Plan::kPatchY * Plan::kPatchX)
     for (int cell = 0; cell < Plan::kPatchY * Plan::kPatchX; ++cell) {
       const int x = cell % Plan::kPatchX;
       const int y = cell / Plan::kPatchX;
       if ((cells_ & bitOf(x, y)) != 0)
-        detail::storeInWords(rows_[y] + offset + (x * int{sizeof(T)}), patch.rows[y].cells[x]);
+        detail::storeInWords(rows_[y] + (x * int{sizeof(T)}), patch.rows[y].cells[x]);
     }
   }
 
  private:
   VOTIVE_DEVICE static unsigned bitOf(int x, int y) { return 1U << ((y * Plan::kPatchX) + x); }
 
-  char* rows_[Plan::kPatchY]{};  ///< in slice 0
+  char* rows_[Plan::kPatchY]{};  ///< in the latest slice
   long long pitch_;
   unsigned vectors_ = 0;  ///< a bit for each row that goes as one
   unsigned cells_ = 0;    ///< a bit for each cell that goes alone
@@ -65,7 +66,8 @@ class PatchWriter {
 template <class Plan, class T, class Functor, class Grid, class... Fixed>
 class March {
   static constexpr int kReach = Plan::kReachZ;
-  static constexpr bool kWalled = kIsWall<TripBorder<Plan, 2>>;
+  static constexpr int kLag = Plan::kSteps * kReach;
+  static constexpr bool kWalled = kReach != 0 && kIsWall<TripBorder<Plan, 2>>;
   static constexpr bool kWraps = stl::is_same_v<TripBorder<Plan, 2>, border::Wrap>;
 
  public:
@@ -73,34 +75,31 @@ class March {
                       PitchedSpan<T, Plan::kRank> out, Functor& functor)
       : trip_(trip),
         place_(place),
-        writer_(out, trip, tile, place),
+        writer_(out, trip, tile, place, trip.z.writtenBy(tile.z).begin - (2 * kLag)),
         functor_(functor),
         written_(trip.z.writtenBy(tile.z)),
-        first_(written_.begin - trip.z.reach),
+        first_(written_.begin - kLag),
         next_(kWraps ? sourceOf(first_) : first_) {}
 
   VOTIVE_DEVICE void run(Pipeline<Plan, Grid> grid, Pipeline<Plan, Fixed>... fixed) {
     VOTIVE_UNROLL(1)
     for (int slot = 0; slot < Plan::kAhead; ++slot) requestNext(grid, fixed...);
 
-    // In the steady slices every step is under way, and none is near a wall.
-    const int end = written_.end + trip_.z.reach;
-    const Interval steady{
-        maxOf(written_.begin, kWalled ? kReach + 1 : written_.begin) + trip_.z.reach,
-        trip_.steps != Plan::kSteps ? first_
-        : kWalled                   ? minOf(end, trip_.z.extent)
-                                    : end};
+    if constexpr (kReach != 0) {
+      awaitCopies<Plan::kAhead - 1>();
+      grid.prime();
+      (fixed.prime(), ...);
+    }
+
     VOTIVE_UNROLL(1)
-    for (int z = first_; z < end; ++z) {
-      if constexpr (kReach != 0) {
+    for (int z = first_; z < written_.end + kLag; z += Plan::kPeriod) {
+      if constexpr (kWalled) {
         VOTIVE_UNROLL(1)
-        while (z >= steady.begin && z + Plan::kPeriod <= steady.end) {
-          VOTIVE_UNROLL(Plan::kPeriod)
-          for (int turn = 0; turn < Plan::kPeriod; ++turn) advance<true>(z++, grid, fixed...);
-        }
-        if (z == end) break;
+        for (; z > kLag && z + Plan::kPeriod <= minOf(written_.end + kLag, trip_.z.extent); z += Plan::kPeriod)
+          advance<false>(z, grid, fixed...);
+        if (z == written_.end + kLag) break;
       }
-      advance<false>(z, grid, fixed...);
+      advance<kWalled>(z, grid, fixed...);
     }
     awaitCopies<0>();
   }
@@ -117,29 +116,29 @@ class March {
     slot_ = slot_ + 1 == Plan::kAhead ? 0 : slot_ + 1;
   }
 
-  /// Takes in slice `z`. Each step lags the radius behind the one before it.
-  template <bool Steady>
+  /// Takes in a period of slices from `z` on. Each step lags the radius behind the one before it.
+  template <bool NearWall>
   VOTIVE_DEVICE void advance(int z, Pipeline<Plan, Grid>& grid, Pipeline<Plan, Fixed>&... fixed) {
-    awaitCopies<Plan::kAhead - 1>();
-    grid.receive(slot_);
-    (fixed.receive(slot_), ...);
-    if constexpr (Plan::kRank > 1) requestNext(grid, fixed...);
+    VOTIVE_UNROLL(Plan::kPeriod)
+    for (int turn = 0; turn < Plan::kPeriod; ++turn, ++z) {
+      awaitCopies<Plan::kAhead - 1>();
+      grid.receive(slot_);
+      (fixed.receive(slot_), ...);
+      if constexpr (Plan::kRank > 1) requestNext(grid, fixed...);
 
-    const bool nearWall = !Steady && kWalled && (z <= trip_.z.reach || z >= trip_.z.extent);
-    VOTIVE_UNROLL(kReach == 0 ? 1 : Plan::kSteps)
-    for (int step = 0; step < Plan::kSteps; ++step) {
-      if (!Steady && step == trip_.steps) break;
-      const int newest = z - (step * kReach);
-      grid.push(step);
-      (fixed.push(step), ...);
-      if (nearWall) {
-        grid.meetWalls(step, newest);
-        (fixed.meetWalls(step, newest), ...);
+      VOTIVE_UNROLL(kReach == 0 ? 1 : Plan::kSteps)
+      for (int step = 0; step < Plan::kSteps; ++step) {
+        const int newest = z - (step * kReach);
+        grid.push(step);
+        (fixed.push(step), ...);
+        if constexpr (NearWall) {
+          grid.meetWalls(step, newest);
+          (fixed.meetWalls(step, newest), ...);
+        }
+        compute(step, newest - kReach, grid, fixed...);
       }
-      if (!Steady && z - first_ < 2 * (step + 1) * kReach) break;
-      compute(step, newest - kReach, grid, fixed...);
+      writer_.write(grid.passing, written_.has(z - kLag));
     }
-    if (Steady || z - trip_.z.reach >= written_.begin) writer_.write(grid.passing, z - trip_.z.reach);
   }
 
   VOTIVE_DEVICE void compute(int step, int z, Pipeline<Plan, Grid>& grid,
@@ -180,7 +179,7 @@ VOTIVE_DEVICE void runTrip(const Trip& trip, PitchedSpan<T, Plan::kRank> out,
 }
 
 template <class Plan, class T, class Functor, class... Fields>
-__global__ void __launch_bounds__(Plan::kThreads, (Plan::kRank == 3 ? X_MINB : X_MINB2))
+__global__ void __launch_bounds__(Plan::kThreads X_MINB2)
     tripKernel(Trip trip, PitchedSpan<T, Plan::kRank> out, typename Plan::Border border,
                Functor functor, Fields... fields) {
   detail::runTrip<Plan>(trip, out, border, functor, std::index_sequence_for<Fields...>{},

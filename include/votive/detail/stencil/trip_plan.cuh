@@ -21,26 +21,17 @@ namespace detail {
 #ifndef X_REG3
 #define X_REG3 144
 #endif
-#ifndef X_DOWN
-#define X_DOWN 24
-#endif
-#ifndef X_PY
-#define X_PY 2
-#endif
-#ifndef X_AH
-#define X_AH 3
-#endif
-#ifndef X_PLAIN
-#define X_PLAIN 1
-#endif
-#ifndef X_MINB
-#define X_MINB 1
+#ifndef X_PX2
+#define X_PX2 1
 #endif
 #ifndef X_MINB2
-#define X_MINB2 12
-#endif
-#ifndef X_AH2
-#define X_AH2 6
+#define X_MINB2
+#elif X_MINB2 == 12
+#undef X_MINB2
+#define X_MINB2 ,12
+#else
+#undef X_MINB2
+#define X_MINB2 ,1
 #endif
 
 /// A trip's axes are x, the slice's y and the march. This is the grid's axis for one of them, or -1.
@@ -50,7 +41,7 @@ VOTIVE_HOST_DEVICE constexpr int gridAxisOf(int tripAxis, int rank) {
 }
 
 /// The first of `Fields` is the grid that changes.
-template <int Rank, class Radius, class GivenBorder, class... Fields>
+template <int MostSteps, int Rank, class Radius, class GivenBorder, class... Fields>
 struct TripPlan {
   using Border = GivenBorder;
   using R = Reach<Rank, Radius>;
@@ -64,10 +55,10 @@ struct TripPlan {
 
   static constexpr std::size_t kWidest = std::max({sizeof(typename Fields::Cell)...});
 
-  static constexpr int kPatchX = (kWidest <= 8 ? 4 : 2) * (Rank == 1 ? 4 : 1);
-  static constexpr int kPatchY = Rank == 3 ? X_PY : 1;
+  static constexpr int kPatchX = (kWidest <= 8 ? 4 : 2) * (Rank == 1 ? 4 : Rank == 2 ? X_PX2 : 1);
+  static constexpr int kPatchY = Rank == 3 ? 2 : 1;
   static constexpr int kAcross = Rank == 3 ? 16 : 32;  ///< threads
-  static constexpr int kDown = Rank == 3 ? X_DOWN : 1;
+  static constexpr int kDown = Rank == 3 ? 16 : 1;
   static constexpr unsigned kThreads = kAcross * kDown;
   static constexpr int kTileX = kAcross * kPatchX;
   static constexpr int kTileY = kDown * kPatchY;
@@ -76,7 +67,7 @@ struct TripPlan {
   static constexpr int kPeriod = (2 * kReachZ) + 1;
 
   /// The slices that are on their way from memory.
-  static constexpr int kAhead = Rank == 2 ? X_AH2 : Rank == 3 ? X_AH : 1;
+  static constexpr int kAhead = Rank == 2 ? 6 : Rank == 3 ? 3 : 1;
 
   template <class T>
   static constexpr long long kRegisters = sizeof(T) / detail::minOf(alignof(T), 4);
@@ -112,10 +103,10 @@ struct TripPlan {
       return 0;
     const long long byRegisters = (Rank == 3 ? X_REG3 : X_REG2) / maxOf(kStepRegisters, 1);
     const int byOverlap = minOf(kTileX / 8 / maxOf(kReachX, 1), kReachY == 0 ? 32 : kTileY / 6 / maxOf(kReachY, 1));
-    return static_cast<int>(std::min<long long>({byRegisters, byOverlap, kReachZ == 0 ? 32 : 12}));
+    return static_cast<int>(std::min<long long>({byRegisters, byOverlap, 16}));
   }
 
-  static constexpr int kSteps = mostSteps();
+  static constexpr int kSteps = minOf(mostSteps(), MostSteps);
 };
 
 /// How a trip's tiles cover one axis.
@@ -178,7 +169,9 @@ struct TripAxis {
 
 struct Trip {
   TripAxis x, y, z;
-  int steps;
+
+  /// Of a slice.
+  std::size_t tiles() const { return std::size_t{x.tiles} * y.tiles; }
 };
 
 }  // namespace detail
