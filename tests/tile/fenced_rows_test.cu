@@ -177,7 +177,7 @@ struct Corners {
 TEST(FencedRows, InTripsAndDirectLoads) {
   constexpr int kSteps = 5;  // a trip, and a single step
   const Place extents(23, 9, 1);
-  const auto border = border::perAxis(border::ghost, border::mirror);
+  auto border = border::perAxis(border::ghost, border::mirror);
   for (const Fence fence : {Fence::before, Fence::after}) {
     const auto inside = [&](const FencedGrid<int, 2>& all, int ghosts) {
       return all.view().subspan({ghosts, 0}, {extents.x, extents.y});
@@ -185,9 +185,13 @@ TEST(FencedRows, InTripsAndDirectLoads) {
     const FencedGrid<int, 2> grid({extents.x + (2LL * kSteps), extents.y, 1}, fence, 0);
     const FencedGrid<int, 2> spare({extents.x + (2LL * (kSteps - 1)), extents.y, 1}, fence, 0);
     const FencedGrid<int, 2> source({extents.x + (2LL * (kSteps - 1)), extents.y, 1}, fence, 0);
-    votive::stencilSteps<4>(
-        votive::inputs(inside(grid, kSteps), votive::centre(inside(source, kSteps - 1))),
-        inside(spare, kSteps - 1), kSteps, votive::radius<1>, border, Corners{});
+    auto fixed = votive::centre(inside(source, kSteps - 1));
+    const Corners functor;
+    votive::detail::StepRunner<4, int, 2, votive::Radius<1>, decltype(border), Corners, decltype(fixed)>
+        runner(inside(grid, kSteps), inside(spare, kSteps - 1), kSteps, {}, border, functor, nullptr);
+    votive::detail::StepTimes times = runner.plan();
+    times.single = times.shortTrip.time = 1e15;
+    runner.run(times, fixed);
     votive::synchronize();
     forEachPlace({kSteps, 0, 0}, {kSteps + extents.x, extents.y, 1},
                  [&](Place at) { EXPECT_EQ(grid[at], (1 << kSteps) - 1); });

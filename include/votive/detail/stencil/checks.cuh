@@ -96,7 +96,7 @@ class StencilCheck {
     if (!hasCells(in)) return;
     const GridOperand read = detail::checkedGrid(kStencil, in, ghosts, stream_);
     for (std::size_t i = 0; i < count_; ++i) {
-      if (centre && sameCells(in, written_[i])) continue;
+      if (centre && detail::sameCells(in, written_[i])) continue;
       detail::checkApart(
           kStencil, read, written_[i],
           "Write to other memory; only a centre() input may be the output, cell for cell");

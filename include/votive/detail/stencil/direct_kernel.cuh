@@ -10,15 +10,7 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-#ifndef X_DT
-#define X_DT 128
-#endif
-#ifndef X_DB
-#define X_DBB
-#else
-#define X_DBB ,X_DB
-#endif
-inline constexpr unsigned kDirectThreads = X_DT;
+inline constexpr unsigned kDirectThreads = 256;
 inline constexpr int kDirectCells = 4;  ///< of a thread, whose loads are in flight together
 inline constexpr long long kMostDirectCells = 1 << 30;  ///< of a launch
 
@@ -68,7 +60,7 @@ struct DirectBox {
   Point<Rank> first;
   Divisor width, height;  ///< the latter counts columns, if there are any
   unsigned count;         ///< of cells or columns
-  DirectMode mode;
+  bool singly;
 
   VOTIVE_DEVICE Offset placeOf(unsigned number) const {
     unsigned y = Rank < 2 ? 0 : width.divide(number);
@@ -156,8 +148,9 @@ VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, Centre cen
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-template <class Task, class Functor, class... Fields>
-__global__ void __launch_bounds__(kDirectThreads X_DBB)
+/// The two kinds are kernels of their own, so that each takes only the registers that it needs.
+template <bool InColumns, class Task, class Functor, class... Fields>
+__global__ void __launch_bounds__(kDirectThreads)
     directStencilKernel(DirectBox<Task::kRank> box, Task task, Functor functor, Fields... fields) {
   using Place = Point<Task::kRank>;
   using Values = typename Task::AllOutputs::Values;
@@ -170,8 +163,22 @@ __global__ void __launch_bounds__(kDirectThreads X_DBB)
     });
   };
 
+  const unsigned number = (blockIdx.x * kDirectThreads * (InColumns ? 1 : kDirectCells)) + threadIdx.x;
+  const auto numberOf = [&](int i) {
+    return number + (InColumns ? 0 : static_cast<unsigned>(i) * kDirectThreads);
+  };
+  const auto cellAt = [&](int i) {
+    const Offset at = box.placeOf(numberOf(i));
+    return InColumns ? NearCell{{at.x, (at.y * kDirectCells) + i, at.z}, i, kDirectCells - 1 - i}
+                     : NearCell{at};
+  };
+  const auto has = [&](int i) {
+    return numberOf(i) < box.count && (!InColumns || cellAt(i).y < task.extents.y);
+  };
+
   Values values[kDirectCells]{};
-  const auto together = [&](auto cellAt) {
+  const bool whole = (InColumns || !box.singly) && has(kDirectCells - 1);
+  if (whole) {
     VOTIVE_UNROLL(kDirectCells)
     for (int i = 0; i < kDirectCells; ++i) {
       values[i] = task.outputs.valuesOf(detail::callStencil(
@@ -179,26 +186,10 @@ __global__ void __launch_bounds__(kDirectThreads X_DBB)
     }
     VOTIVE_UNROLL(kDirectCells)
     for (int i = 0; i < kDirectCells; ++i) write(detail::moved(Place::of(0, 0, 0), cellAt(i)), values[i]);
-  };
-
-  const bool inColumns = Task::kRank > 1 && box.mode == DirectMode::columns;
-  const unsigned number = (blockIdx.x * kDirectThreads * (inColumns ? 1 : kDirectCells)) + threadIdx.x;
-  const Offset first = box.placeOf(number);
-  const auto ofColumn = [&](int i) { return NearCell{{first.x, (first.y * kDirectCells) + i, first.z}, i, kDirectCells - 1 - i}; };
-  const auto numberOf = [&](int i) { return number + (static_cast<unsigned>(i) * kDirectThreads); };
-  const auto has = [&](int i) {
-    return inColumns ? number < box.count && ofColumn(i).y < task.extents.y : numberOf(i) < box.count;
-  };
-
-  const bool whole = box.mode != DirectMode::singly && has(kDirectCells - 1);
-  if (whole && inColumns) {
-    together(ofColumn);
-  } else if (whole) {
-    together([&](int i) { return NearCell{box.placeOf(numberOf(i))}; });
   } else {
     VOTIVE_UNROLL(1)
     for (int i = 0; i < kDirectCells && has(i); ++i) {
-      const Place at = detail::moved(box.first, inColumns ? ofColumn(i) : box.placeOf(numberOf(i)));
+      const Place at = detail::moved(box.first, cellAt(i));
       const Values each = task.outputs.valuesOf(
           detail::callStencil(functor, detail::directWindow<FarReader>(task, fields, at)...));
       write(at, each);

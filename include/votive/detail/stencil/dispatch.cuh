@@ -97,11 +97,14 @@ template <class Task, class Functor, class... Fields>
 void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
                   const Fields&... fields) {
   const auto [width, height, depth] = task.extents;
-  const long long across = minOf(width, kMostDirectCells);
-  const long long down = minOf(height, kMostDirectCells / across);
-  const long long deep = minOf(depth, kMostDirectCells / across / down);
+  const long long across = detail::minOf(width, kMostDirectCells);
+  const long long down = detail::minOf(height, kMostDirectCells / across);
+  const long long deep = detail::minOf(depth, kMostDirectCells / across / down);
   const DirectMode mode = detail::directModeOf(detail::cellsOf(task.extents), task.reach());
-  const bool inColumns = mode == DirectMode::columns;
+  constexpr bool kSharesLoads = Task::kRank > 1 && kIsStaticRadius<typename Task::Radius>;
+  const bool inColumns = kSharesLoads && mode == DirectMode::columns;
+  const auto kernel = inColumns ? directStencilKernel<kSharesLoads, Task, Functor, Fields...>
+                                : directStencilKernel<false, Task, Functor, Fields...>;
 
   for (long long z = 0; z < depth; z += deep) {
     for (long long y = 0; y < height; y += down) {
@@ -112,11 +115,11 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
         const unsigned row = side(across, width - x);
         const auto rows = static_cast<unsigned>(detail::ceilDiv(side(down, height - y), inColumns ? kDirectCells : 1));
         const DirectBox<Task::kRank> box{Point<Task::kRank>::of(x, y, z), Divisor(row), Divisor(rows),
-                                         row * rows * side(deep, depth - z), mode};
+                                         row * rows * side(deep, depth - z), mode == DirectMode::singly};
         const std::size_t blocks =
             detail::ceilDiv(box.count, std::size_t{kDirectThreads} * (inColumns ? 1 : kDirectCells));
         votive::launch({blocks, kDirectThreads, 0, stream},
-                       directStencilKernel<Task, Functor, Fields...>, box, task, functor, fields...);
+                       kernel, box, task, functor, fields...);
       }
     }
   }

@@ -17,7 +17,10 @@ inline std::size_t xLayers = 0;
 #endif
 
 inline constexpr double kNever = std::numeric_limits<double>::infinity();
-inline constexpr double kLaunchTime = 3e6;
+
+/// A simulated launch costs nothing beside its threads, so idle ones never pay there.
+inline constexpr double kLaunchTime = kSimulated ? 0 : 3e6;
+
 inline constexpr double kByteTime = 0.26;  ///< read or written
 
 inline double windowCells(Offset reach) {
@@ -47,7 +50,7 @@ struct StencilWork {
   std::size_t weight;  ///< of an operation: the words of a cell
 
   /// The functor is taken to do one multiply-add for each cell that it can read.
-  double arithmeticTime() const { return (0.15 + (0.036 * reads)) * static_cast<double>(weight); }
+  double arithmeticTime() const { return (0.1 + (0.03 * reads)) * static_cast<double>(weight); }
   double memoryTime() const { return kByteTime * static_cast<double>(bytes); }
 };
 
@@ -62,6 +65,7 @@ inline double singleStepTime(std::size_t cells, StencilWork work) {
 }
 
 struct TripWork {
+  std::size_t cells;             ///< of the grid
   std::size_t tiles, tileCells;  ///< of a slice
   std::size_t slices;
   int steps;
@@ -101,6 +105,12 @@ inline Stretches bestStretches(TripWork trip, StencilWork work) {
                                        (static_cast<double>(layers) + (kGaps * static_cast<double>(waves))));
     if (time < best.time) best = {count, time};
   }
+
+  // Where most cells are dropped, a functor that is heavier than assumed would make trips lose.
+  const double computed = static_cast<double>(trip.tiles * trip.tileCells) *
+                          static_cast<double>(trip.slices + (2 * trip.lag * best.count));
+  if (computed > 2 * static_cast<double>(trip.cells))
+    best.time = maxOf(best.time, kLaunchTime + (computed * trip.steps * work.memoryTime() / 2));
   return best;
 }
 

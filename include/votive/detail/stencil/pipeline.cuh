@@ -14,7 +14,7 @@ inline constexpr bool kIsWall =
 
 template <class Plan, int TripAxisNumber>
 VOTIVE_HOST_DEVICE constexpr auto tripBorder([[maybe_unused]] const typename Plan::Border& given) {
-  constexpr int kAxis = gridAxisOf(TripAxisNumber, Plan::kRank);
+  constexpr int kAxis = detail::gridAxisOf(TripAxisNumber, Plan::kRank);
   if constexpr (kAxis < 0) {
     return border::Ghost{};
   } else {
@@ -293,7 +293,6 @@ class Pipeline {
     char* const own = own_ + ((Plan::kAhead * kSliceBytes) + turn_);
     VOTIVE_UNROLL(kPatchY)
     for (int y = 0; y < kPatchY; ++y) {
-      if (y < kHaloY || y >= kPatchY - kHaloY)
         *reinterpret_cast<Vector*>(own + (y * kRowBytes)) = detail::bitCast<Vector>(patch.rows[y]);
     }
     syncBlock();

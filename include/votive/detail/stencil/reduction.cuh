@@ -91,7 +91,7 @@ class NumberTotal<Float, ExactSum> {
     VOTIVE_UNROLL(Count)
     for (int i = 0; i < Count; ++i) {
       wide[i] = detail::convertNumber<double>(items[i]);
-      top = maxOf(top, upperMagnitudeOf(wide[i]));
+      top = detail::maxOf(top, upperMagnitudeOf(wide[i]));
     }
     const unsigned exponent = ~leastWord(active ? ~top : ~0U, kAllLanes) >> 21;
     const unsigned first = maxOf(exponent + 53 - kBinBits, kTerms * kBinBits);

@@ -20,7 +20,7 @@ std::optional<Trip> tilesOfTrip(Extents<Plan::kRank> extents, long long later) {
   const Offset ghosts = detail::ghostsWithin<typename Plan::Border>(reach);
   Trip trip;
   const auto describe = [&](TripAxis& axis, int number, bool walled) {
-    const int along = gridAxisOf(number, Plan::kRank);
+    const int along = detail::gridAxisOf(number, Plan::kRank);
     if (along < 0) return true;
     if (sides[along] > (1 << 30) || (walled && sides[along] <= reach.along(along))) return false;
     axis.extent = static_cast<int>(sides[along]);
@@ -96,7 +96,7 @@ class Trips {
 #endif
       if (footprint.residentBlocks == 0 || footprint.localBytes > kMostLocalBytes) return kNever;
       const Stretches best = detail::bestStretches(
-          {trip->tiles(), std::size_t{Plan::kTileX} * Plan::kTileY, slicesOf(*trip), kSteps,
+          {detail::cellsOf(grid.extents()).count(), trip->tiles(), std::size_t{Plan::kTileX} * Plan::kTileY, slicesOf(*trip), kSteps,
            static_cast<std::size_t>(trip->z.reach), Plan::kThreads, footprint.residentBlocks,
            multiprocessors(kStencilSteps)},
           detail::workOf<T, Fields...>(Offset{Plan::R::kX, Plan::R::kY, Plan::R::kZ}));
@@ -112,7 +112,7 @@ class Trips {
               [[maybe_unused]] const Functor& functor, [[maybe_unused]] cudaStream_t stream,
               [[maybe_unused]] const Fields&... fields) const {
     if constexpr (kSteps > 1) {
-      Trip trip = detail::tilesOfTrip<Plan>(to.extents(), later).value();
+      Trip trip = detail::tilesOfTrip<Plan>(to.extents(), later).value_or(Trip{});
       trip.z.cover((2 * trip.z.halo) + static_cast<int>(ceilDiv(slicesOf(trip), stretches_)), 1);
       votive::launch({{trip.tiles(), trip.z.tiles}, Plan::kThreads, Plan::kSharedBytes, stream},
                      tripKernel<Plan, T, Functor, Fields...>, trip, to, border, functor, fields...);
@@ -171,9 +171,10 @@ class StepRunner {
     View to = spare_;
     long long left = steps_;
     const auto take = [&](const auto& trips, long long count) {
-      for (; count > 0; --count, std::swap(from, to)) {
+      for (; count > 0; --count) {
         left -= trips.kSteps;
         trips.launch(to, left, border_, functor_, stream_, Grid{from}, fixed...);
+        std::swap(from, to);
       }
     };
     take(long_, schedule.longTrips);

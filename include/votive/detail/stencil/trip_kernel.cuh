@@ -179,7 +179,7 @@ VOTIVE_DEVICE void runTrip(const Trip& trip, PitchedSpan<T, Plan::kRank> out,
 }
 
 template <class Plan, class T, class Functor, class... Fields>
-__global__ void __launch_bounds__(Plan::kThreads X_MINB2)
+__global__ void __launch_bounds__(Plan::kThreads, 1)
     tripKernel(Trip trip, PitchedSpan<T, Plan::kRank> out, typename Plan::Border border,
                Functor functor, Fields... fields) {
   detail::runTrip<Plan>(trip, out, border, functor, std::index_sequence_for<Fields...>{},

@@ -15,25 +15,6 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-#ifndef X_REG2
-#define X_REG2 96
-#endif
-#ifndef X_REG3
-#define X_REG3 144
-#endif
-#ifndef X_PX2
-#define X_PX2 1
-#endif
-#ifndef X_MINB2
-#define X_MINB2
-#elif X_MINB2 == 12
-#undef X_MINB2
-#define X_MINB2 ,12
-#else
-#undef X_MINB2
-#define X_MINB2 ,1
-#endif
-
 /// A trip's axes are x, the slice's y and the march. This is the grid's axis for one of them, or -1.
 VOTIVE_HOST_DEVICE constexpr int gridAxisOf(int tripAxis, int rank) {
   if (tripAxis == 0 || rank == 3) return tripAxis;
@@ -55,7 +36,7 @@ struct TripPlan {
 
   static constexpr std::size_t kWidest = std::max({sizeof(typename Fields::Cell)...});
 
-  static constexpr int kPatchX = (kWidest <= 8 ? 4 : 2) * (Rank == 1 ? 4 : Rank == 2 ? X_PX2 : 1);
+  static constexpr int kPatchX = (kWidest <= 8 ? 4 : 2) * (Rank == 1 ? 4 : 1);
   static constexpr int kPatchY = Rank == 3 ? 2 : 1;
   static constexpr int kAcross = Rank == 3 ? 16 : 32;  ///< threads
   static constexpr int kDown = Rank == 3 ? 16 : 1;
@@ -101,7 +82,7 @@ struct TripPlan {
         (... + kRegisters<typename Fields::Cell>)*kPatchX * kPatchY;
     if (kReachX > kPatchX || kReachY > kPatchY || kPatchRegisters > 48)
       return 0;
-    const long long byRegisters = (Rank == 3 ? X_REG3 : X_REG2) / maxOf(kStepRegisters, 1);
+    const long long byRegisters = (Rank == 3 ? 144 : 96) / maxOf(kStepRegisters, 1);
     const int byOverlap = minOf(kTileX / 8 / maxOf(kReachX, 1), kReachY == 0 ? 32 : kTileY / 6 / maxOf(kReachY, 1));
     return static_cast<int>(std::min<long long>({byRegisters, byOverlap, 16}));
   }

@@ -59,7 +59,7 @@ class TileStore {
   /// `copy(to, from)`, which also serves every row that is a multiple of `Period` below that one.
   template <unsigned Parts, unsigned Period, class Prepare>
   VOTIVE_DEVICE void forEachPart(Prepare prepare) const {
-    constexpr unsigned kFirstRows = minOf(Period, Tile::kY);
+    constexpr unsigned kFirstRows = detail::minOf(Period, Tile::kY);
     const auto extents = view_.extents();
     const Interval ys = Interval{0, Tile::kY}.within(-origin_.y, extents.y - origin_.y);
     const Interval zs = Interval{0, Tile::kZ}.within(-origin_.z, extents.z - origin_.z);

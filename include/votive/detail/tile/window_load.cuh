@@ -169,7 +169,7 @@ class WindowLoad {
         for (unsigned i = 0; i < Batch; ++i) {
           // Loading the last row again costs less than a branch.
           const char* from = nullptr;
-          found[i] = source(layout_.rowStart(minOf(first + (i * step), layout_.rows() - 1)), from);
+          found[i] = source(layout_.rowStart(detail::minOf(first + (i * step), layout_.rows() - 1)), from);
           if (found[i]) vectors[i].load(from + start);
         }
         VOTIVE_UNROLL(Batch)
