@@ -11,7 +11,6 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
 inline constexpr unsigned kDirectThreads = 256;
-inline constexpr int kDirectCells = 4;  ///< of a thread, whose loads are in flight together
 inline constexpr long long kMostDirectCells = 1 << 30;  ///< of a launch
 
 /// Division by multiplication, after Granlund and Montgomery, of numbers below 2^31.
@@ -36,14 +35,25 @@ class Divisor {
   unsigned shift_ = 0;
 };
 
-/// Which cells a thread takes.
+#ifndef X_TALL
+#define X_TALL 8
+#endif
+#ifndef X_INNER
+#define X_INNER 1
+#endif
+/// The cells of a thread, whose loads are in flight together. Small ones take more to keep the
+/// memory busy.
+template <bool InColumns, class... Fields>
+inline constexpr int kDirectCells = InColumns && (sizeof(typename Fields::Cell) + ...) <= 2 ? X_TALL : 4;
+
 enum class DirectMode {
-  columns,  ///< cells above each other, which share their loads
-  apart,    ///< cells that lie a block apart
+  columns,  ///< a thread's cells lie above each other, and share their loads
+  apart,    ///< they lie a block apart
   singly,   ///< the same, but one at a time, since no NearReader serves the grid
 };
 
-inline DirectMode directModeOf(Cells grid, Offset reach) {
+/// For columns of `tall` cells.
+inline DirectMode directModeOf(Cells grid, Offset reach, std::size_t tall) {
   const auto crossesOnce = [](int by, std::size_t side) {
     return by <= 1 || static_cast<std::size_t>(by) < side;
   };
@@ -51,15 +61,17 @@ inline DirectMode directModeOf(Cells grid, Offset reach) {
       !crossesOnce(reach.y, grid.y) || !crossesOnce(reach.z, grid.z))
     return DirectMode::singly;
   // Narrow columns would store parts of sectors, and the rows that fill no column are slow.
-  return grid.x >= 16 && grid.y % kDirectCells * 8 <= grid.y ? DirectMode::columns : DirectMode::apart;
+  return grid.x >= 16 && grid.y % tall * 6 <= grid.y ? DirectMode::columns : DirectMode::apart;
 }
 
-/// The cells of one launch.
+/// The cells of one launch. In columns, its first `tallRows` rows stand for a column each, and the
+/// others for one cell.
 template <int Rank>
 struct DirectBox {
   Point<Rank> first;
-  Divisor width, height;  ///< the latter counts columns, if there are any
-  unsigned count;         ///< of cells or columns
+  Divisor width, height;
+  unsigned count;
+  int tallRows;
   bool singly;
 
   VOTIVE_DEVICE Offset placeOf(unsigned number) const {
@@ -89,9 +101,20 @@ struct FarReader {
   }
 };
 
-/// A cell, with the rows above and below it that are known to lie inside the grid.
+/// A cell of a column that lies inside the grid, with the cells `above` and `below` it there.
 struct NearCell : Offset {
   int above = 0, below = 0;
+
+  /// Of the cell `at`, by way of the column's first. So the way is a constant unless a border has
+  /// moved the cell.
+  template <class T, int Rank>
+  VOTIVE_DEVICE T* address(PitchedSpan<T, Rank> view, Offset at) const {
+    using Byte = stl::conditional_t<stl::is_const_v<T>, const char, char>;
+    auto* const first = reinterpret_cast<Byte*>(view.address(Point<Rank>::of(x, y - above, z)));
+    const auto times = [](int count, std::size_t bytes) { return count * static_cast<long long>(bytes); };
+    return reinterpret_cast<T*>(first + times(at.y - y + above, view.pitchBytes()) +
+                                times(at.z - z, view.planePitchBytes())) + (at.x - x);
+  }
 };
 
 /// The same without branches and in 32 bits, so that the compiler shares the work on each row and
@@ -126,10 +149,7 @@ struct NearReader {
     const bool x = find<0>(at.x, by.x, view.extents().x);
     const bool y = find<1>(at.y, known ? 0 : by.y, view.extents().y);
     const bool z = find<2>(at.z, by.z, view.extents().z);
-    // Offsets that no border moves go last, where they can be part of the instruction.
-    constexpr bool kKeepsX = kHasConstant<0, Border> || kHasGhosts<0, Border>;
-    const T* const cell =
-        view.address(Point<Rank>::of(kKeepsX ? centre.x : at.x, at.y, at.z)) + (kKeepsX ? by.x : 0);
+    const T* const cell = centre.address(view, at);
     if constexpr (kHasAnyConstant<Border>) {
       if (!(x & y & z))
         return detail::constantOf<T>(border, [&](int axis) { return !(axis == 2 ? z : y); });
@@ -138,9 +158,9 @@ struct NearReader {
   }
 };
 
-template <template <class, int, class> class Reader, class Task, class Field, class Centre>
-VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, Centre centre) {
-  auto border = Field::borderFrom(task.border);
+template <template <class, int, class> class Reader, class Task, class Field, class Border, class Centre>
+VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, const Border& given, Centre centre) {
+  auto border = Field::borderFrom(given);
   return detail::windowAt<Field>(
       detail::moved(task.first, centre), task.reach(),
       Reader<typename Field::Cell, Task::kRank, decltype(border)>{field.view, border, centre});
@@ -155,44 +175,62 @@ __global__ void __launch_bounds__(kDirectThreads)
   using Place = Point<Task::kRank>;
   using Values = typename Task::AllOutputs::Values;
   typename Task::AllTotals totals(task.outputs);
-  const auto write = [&](Place place, const Values& values) {
+  const auto write = [&](auto addressIn, const Values& values) {
     task.outputs.template forEach<false>([&](auto number, auto view) {
       using T = typename decltype(view)::value_type;
-      detail::overwrite(*view.address(place),
+      detail::overwrite(*addressIn(view),
                         detail::bitCast<T>(detail::tupleAt<decltype(number)::value>(values)));
     });
   };
 
-  const unsigned number = (blockIdx.x * kDirectThreads * (InColumns ? 1 : kDirectCells)) + threadIdx.x;
+  constexpr int kCells = kDirectCells<InColumns, Fields...>;
+  const unsigned number = (blockIdx.x * kDirectThreads * (InColumns ? 1 : kCells)) + threadIdx.x;
   const auto numberOf = [&](int i) {
     return number + (InColumns ? 0 : static_cast<unsigned>(i) * kDirectThreads);
   };
   const auto cellAt = [&](int i) {
     const Offset at = box.placeOf(numberOf(i));
-    return InColumns ? NearCell{{at.x, (at.y * kDirectCells) + i, at.z}, i, kDirectCells - 1 - i}
-                     : NearCell{at};
-  };
-  const auto has = [&](int i) {
-    return numberOf(i) < box.count && (!InColumns || cellAt(i).y < task.extents.y);
+    if (!InColumns) return NearCell{at};
+    const int y = at.y + (detail::minOf(at.y, box.tallRows) * (kCells - 1));
+    return NearCell{{at.x, y + i, at.z}, i, kCells - 1 - i};
   };
 
-  Values values[kDirectCells]{};
-  const bool whole = (InColumns || !box.singly) && has(kDirectCells - 1);
-  if (whole) {
-    VOTIVE_UNROLL(kDirectCells)
-    for (int i = 0; i < kDirectCells; ++i) {
+  Values values[kCells]{};
+  const auto together = [&](const auto& border) {
+    VOTIVE_UNROLL(kCells)
+    for (int i = 0; i < kCells; ++i) {
       values[i] = task.outputs.valuesOf(detail::callStencil(
-          functor, detail::directWindow<NearReader>(task, fields, cellAt(i))...));
+          functor, detail::directWindow<NearReader>(task, fields, border, cellAt(i))...));
     }
-    VOTIVE_UNROLL(kDirectCells)
-    for (int i = 0; i < kDirectCells; ++i) write(detail::moved(Place::of(0, 0, 0), cellAt(i)), values[i]);
+  };
+  const bool whole = numberOf(kCells - 1) < box.count &&
+                     (InColumns ? box.placeOf(number).y < box.tallRows : !box.singly);
+
+  // Small cells are bound by instructions, so it pays to leave the border out where a warp can.
+  const Offset reach = task.reach();
+  const auto isInner = [&](NearCell at) {
+    return at.x >= reach.x && at.y >= reach.y && at.z >= reach.z &&
+           at.x + reach.x < static_cast<int>(task.extents.x) &&
+           at.y + at.below + reach.y < static_cast<int>(task.extents.y) &&
+           (Task::kRank < 3 || at.z + reach.z < static_cast<int>(task.extents.z));
+  };
+  constexpr bool kSkipsBorder = X_INNER && kCells > 4;
+  const bool inner = kSkipsBorder && !anyLane(!whole || !isInner(cellAt(0)));
+  if (whole) {
+    if (!inner) {
+      together(task.border);
+    } else if constexpr (kSkipsBorder) {
+      together(border::Ghost{});
+    }
+    VOTIVE_UNROLL(kCells)
+    for (int i = 0; i < kCells; ++i) write([&](auto view) { return cellAt(i).address(view, cellAt(i)); }, values[i]);
   } else {
     VOTIVE_UNROLL(1)
-    for (int i = 0; i < kDirectCells && has(i); ++i) {
+    for (int i = 0; i < (InColumns ? 1 : kCells) && numberOf(i) < box.count; ++i) {
       const Place at = detail::moved(box.first, cellAt(i));
-      const Values each = task.outputs.valuesOf(
-          detail::callStencil(functor, detail::directWindow<FarReader>(task, fields, at)...));
-      write(at, each);
+      const Values each = task.outputs.valuesOf(detail::callStencil(
+          functor, detail::directWindow<FarReader>(task, fields, task.border, at)...));
+      write([&](auto view) { return view.address(at); }, each);
       totals.add(each);
     }
   }

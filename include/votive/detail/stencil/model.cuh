@@ -35,8 +35,8 @@ inline double tiledTime(Cells grid, Cells tile, int rank, bool aligned) {
 }
 
 /// Loops that are not `unrolled` find the border anew for each neighbour.
-inline double directTime(Cells grid, Offset reach, bool unrolled) {
-  const DirectMode mode = directModeOf(grid, reach);
+inline double directTime(Cells grid, Offset reach, std::size_t tall, bool unrolled) {
+  const DirectMode mode = directModeOf(grid, reach, tall);
   const double slowdown = !unrolled || mode == DirectMode::singly ? 6
                           : mode == DirectMode::apart             ? 1.5
                                                                   : 1;
