@@ -108,8 +108,8 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
                    });
       for (const auto& [at, cell] : next) grid.expect(at, cell);
     }
-    grid.accept(ghostsOf(steps), [&](Place at) { return !grid.has(at); });
-    spare.accept(ghostsOf(steps - 1), [](Place /*at*/) { return true; });
+    grid.accept(ghostsOf(steps), false);
+    spare.accept(ghostsOf(steps - 1), true);
     ASSERT_TRUE(grid.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
     ASSERT_TRUE(spare.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
   }
@@ -232,13 +232,13 @@ TEST_F(StencilSteps, ReplaysInAGraph) {
   };
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t executable = nullptr;
-  ASSERT_EQ(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), cudaSuccess);
+  ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
   run(replayed);
-  ASSERT_EQ(cudaStreamEndCapture(stream.get(), &graph), cudaSuccess);
+  ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
   ASSERT_EQ(cudaGraphInstantiate(&executable, graph, 0), cudaSuccess);
   EXPECT_EQ(toHost(replayed), start);
   for (int replay = 0; replay < 2; ++replay) {
-    ASSERT_EQ(cudaGraphLaunch(executable, stream.get()), cudaSuccess);
+    ASSERT_EQ(cudaGraphLaunch(executable, stream), cudaSuccess);
     run(direct);
   }
   stream.synchronize();

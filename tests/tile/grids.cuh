@@ -82,14 +82,13 @@ class RandomGrid {
            std::to_string(pitch_) + " and " + std::to_string(planePitch_);
   }
 
-  /// Takes the device's values for the cells that `mayChange`, among those within `margin`.
-  template <class MayChange>
-  void accept(Place margin, MayChange mayChange) {
+  /// Takes the device's values for the ghost cells within `margin`, and if asked for its own too.
+  void accept(Place margin, bool ownCells) {
     const std::vector<unsigned char> found = toHost(onDevice_);
     forEachPlace({-margin.x, -margin.y, -margin.z},
                  {extents_.x + margin.x, extents_.y + margin.y, extents_.z + margin.z},
                  [&](Place at) {
-                   if (mayChange(at))
+                   if (ownCells || !has(at))
                      std::memcpy(&bytes_[offsetOf(at)], &found[offsetOf(at)], sizeof(T));
                  });
   }
