@@ -53,14 +53,16 @@ votive::HostArray<unsigned> gaussian(const char* text) {
   char* end = nullptr;
   const double sigma = std::strtod(text, &end);
   const bool valid = *end == 0 && sigma >= 0.1 && sigma <= 50;
-  if (!valid) throw std::runtime_error("sigma is a number from 0.1 to 50, not " + std::string(text));
+  if (!valid)
+    throw std::runtime_error("sigma is a number from 0.1 to 50, not " + std::string(text));
   const double reach = std::ceil(3 * sigma);
   const auto upTo = [&](std::size_t tap) {
     const auto area = [&](double x) { return std::erf(x / sigma / std::sqrt(2.0)); };
     return std::lround(2048 * area(static_cast<double>(tap) - reach - 0.5) / area(reach + 0.5));
   };
   votive::HostArray<unsigned> weights((2 * static_cast<std::size_t>(reach)) + 1);
-  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = static_cast<unsigned>(upTo(i + 1) - upTo(i));
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    weights[i] = static_cast<unsigned>(upTo(i + 1) - upTo(i));
   return weights;
 }
 
@@ -82,7 +84,8 @@ std::vector<Rgb> blurredOnCpu(Tap tap, int reach) {
     }
     for (int y = 0; y < kHeight; ++y) {
       Sums down{};
-      for (int d = -reach; d <= reach; ++d) down = tap(down, across[std::clamp(y + d, 0, kHeight - 1)], 0, d);
+      for (int d = -reach; d <= reach; ++d)
+        down = tap(down, across[std::clamp(y + d, 0, kHeight - 1)], 0, d);
       pixels[static_cast<std::size_t>((y * kWidth) + x)] = static_cast<Rgb>(down);
     }
   }

@@ -48,7 +48,7 @@ void copy(View from, View to) {
 struct Change {
   template <class Window>
   __device__ float operator()(Window heat) const {
-    return std::fabs(Diffuse{}(heat) - heat(0, 0));
+    return std::fabs(Diffuse{}(heat)-heat(0, 0));
   }
 };
 
@@ -62,7 +62,8 @@ class Part {
 
   /// Fills the ghost cells at both sides from the other part.
   void receiveFrom(const Part& other) const {
-    copy(other.columns(other.now_, other.width_ - kGhosts, kGhosts), columns(now_, -kGhosts, kGhosts));
+    copy(other.columns(other.now_, other.width_ - kGhosts, kGhosts),
+         columns(now_, -kGhosts, kGhosts));
     copy(other.columns(other.now_, 0, kGhosts), columns(now_, width_, kGhosts));
   }
 
@@ -131,7 +132,8 @@ int main(int argc, char** argv) try {
   copy(right.cells(), rightOf(spare));
 
   const votive::ScatterTable<float, votive::Max> change(1);
-  votive::stencil(viewOf(whole), votive::reduceInto(change.view()), votive::radius<1>, tube, Change{});
+  votive::stencil(viewOf(whole), votive::reduceInto(change.view()), votive::radius<1>, tube,
+                  Change{});
 
   const votive::HostArray<float> undivided = whole;
   const votive::HostArray<float> joined = spare;
@@ -140,7 +142,8 @@ int main(int argc, char** argv) try {
   draw(joined, path);
   std::printf("After %d steps, one more would change no cell by over %.3f.\n", kRounds * kGhosts,
               change.totals().getToHost(0));
-  std::printf("Between the two, %zu of %zu cells differ. Wrote %s.\n", wrong, joined.size(), path.c_str());
+  std::printf("Between the two, %zu of %zu cells differ. Wrote %s.\n", wrong, joined.size(),
+              path.c_str());
   return wrong == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "heat: %s\n", error.what());

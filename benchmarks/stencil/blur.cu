@@ -41,7 +41,8 @@ struct Loop {
 };
 
 template <bool Down>
-__global__ void blurPlainly(Reader<float, votive::border::Clamp> read, float* out, Loop<Down, 0> loop) {
+__global__ void blurPlainly(Reader<float, votive::border::Clamp> read, float* out,
+                            Loop<Down, 0> loop) {
   const auto x = static_cast<int>((blockIdx.x * 256) + threadIdx.x);
   const auto y = static_cast<int>(blockIdx.y);
   if (x < read.width) out[(y * read.width) + x] = loop(Neighbours<decltype(read)>{read, x, y, 0});

@@ -76,7 +76,8 @@ __global__ void flatLoads(Read read, typename Functor::Cell* out, Functor functo
   if (Functor::kRank < 3) read.depth = 1;
   if (cell >= read.width * read.height * read.depth) return;
   const auto row = static_cast<int>(static_cast<unsigned>(cell) / read.width);
-  const int z = Functor::kRank == 3 ? static_cast<int>(static_cast<unsigned>(row) / read.height) : 0;
+  const int z =
+      Functor::kRank == 3 ? static_cast<int>(static_cast<unsigned>(row) / read.height) : 0;
   out[cell] = directly(read, cell - (row * read.width), row - (z * read.height), z, cell, functor);
 }
 

@@ -17,7 +17,9 @@ struct Star {
 
   template <class Window>
   __device__ T operator()(Window at) const {
-    const auto mixed = [](T centre, T others) { return fma(T(0.125), others, T(1 - (Rank / 4.0)) * centre); };
+    const auto mixed = [](T centre, T others) {
+      return fma(T(0.125), others, T(1 - (Rank / 4.0)) * centre);
+    };
     if constexpr (Rank == 1) {
       return mixed(at(0), at(-1) + at(1));
     } else if constexpr (Rank == 2) {
@@ -39,7 +41,8 @@ struct Smooth : Star<float, Rank> {
   float weights[kCells];
 
   Smooth() : weights() {
-    for (int i = 0; i < kCells; ++i) weights[i] = (0.9F + (0.1F * static_cast<float>(i % 3))) / kCells;
+    for (int i = 0; i < kCells; ++i)
+      weights[i] = (0.9F + (0.1F * static_cast<float>(i % 3))) / kCells;
   }
 
   template <class Window>
@@ -124,7 +127,8 @@ void addStepBenchmarks() {
   addSteps<Life, Wrap, 10>("Life (10 steps)", square);
   addSteps<ByteBox, Clamp>("3x3 bytes", square);
   addSteps<Star<float, 1>, Clamp>("3 points", {1 << 26, 1});
-  for (const int side : {256, 130}) addSteps<Star<float, 3>, Zero, 24>("7 points", {side, side, side});
+  for (const int side : {256, 130})
+    addSteps<Star<float, 3>, Zero, 24>("7 points", {side, side, side});
   addSteps<Smooth<3, 1>, Zero, 12>("27 points", cube);
 }
 

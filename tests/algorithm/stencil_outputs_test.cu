@@ -113,8 +113,9 @@ void checkExactSums() {
   std::mt19937_64 random(23);
   const int lowest = Limits::min_exponent - Limits::digits;
   const int highest = Limits::max_exponent - 2;
-  for (const auto& [low, high] : {std::pair(0, 3), std::pair(-60, 60), std::pair(lowest, highest),
-                                  std::pair(lowest, lowest + 30), std::pair(highest - 1, highest)}) {
+  for (const auto& [low, high] :
+       {std::pair(0, 3), std::pair(-60, 60), std::pair(lowest, highest),
+        std::pair(lowest, lowest + 30), std::pair(highest - 1, highest)}) {
     // All but the first few cancel, so that any lost bit shows.
     std::vector<Float> cells(kLight ? 1500 : 200'000);
     for (Float& cell : cells) {
@@ -161,10 +162,11 @@ TEST_F(StencilOutputs, NameWhatIsWrongAndWriteNothing) {
   const auto errorWith = [&](int first, int second, int size, std::size_t key) {
     using Line = PitchedSpan<int, 1>;
     return errorOf([&] {
-      votive::stencil(Line(memory.data(), 2),
-                      votive::outputs(Line(memory.data() + first, 2),
-                                      Line(memory.data() + second, size), reduceInto(table.view(), key)),
-                      radius<0>, border::clamp, Thrice{});
+      votive::stencil(
+          Line(memory.data(), 2),
+          votive::outputs(Line(memory.data() + first, 2), Line(memory.data() + second, size),
+                          reduceInto(table.view(), key)),
+          radius<0>, border::clamp, Thrice{});
     });
   };
   EXPECT_TRUE(contains(errorWith(2, 4, 1, 0), "`output 2` is 1 and `output 1` is 2"));

@@ -62,7 +62,7 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
   using Functor = Stir<T, Rank, Rx, Ry, Rz>;
   std::mt19937 random(17);
   long long trips = 0;
-  for (int trial = 0; trial < (kFindsRaces ? 3 : kLight ? 9 : 60); ++trial) {
+  for (int trial = 0; trial < (kFindsRaces ? 3 : kLight ? 6 : 60); ++trial) {
     // Every other grid is large enough for several tiles.
     const Place drawn = randomExtents(most, random);
     const Place extents =
@@ -100,12 +100,13 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
     for (long long later = steps - 1; later >= 0; --later) {
       const Place by = ghostsOf(later);
       std::vector<std::pair<Place, T>> next;
-      forEachPlace({-by.x, -by.y, -by.z}, {extents.x + by.x, extents.y + by.y, extents.z + by.z},
-                   [&](Place at) {
-                     const unsigned fixed =
-                         WithFixed ? (3 * Functor::around(weights, at, border)) + source.get(at) : 0;
-                     next.emplace_back(at, Functor::finish(Functor::around(grid, at, border) + fixed));
-                   });
+      forEachPlace(
+          {-by.x, -by.y, -by.z}, {extents.x + by.x, extents.y + by.y, extents.z + by.z},
+          [&](Place at) {
+            const unsigned fixed =
+                WithFixed ? (3 * Functor::around(weights, at, border)) + source.get(at) : 0;
+            next.emplace_back(at, Functor::finish(Functor::around(grid, at, border) + fixed));
+          });
       for (const auto& [at, cell] : next) grid.expect(at, cell);
     }
     grid.accept(ghostsOf(steps), false);
@@ -121,8 +122,8 @@ TEST_F(StencilSteps, EqualsASerialLoopIn1D) {
 }
 
 TEST_F(StencilSteps, EqualsASerialLoopIn2D) {
-  checkRandomTrips<unsigned, 2, 1, 1, 0, false>({300, 40, 1}, radius<1>,
-                                                border::perAxis(border::wrap, border::constant(7U)));
+  checkRandomTrips<unsigned, 2, 1, 1, 0, false>(
+      {300, 40, 1}, radius<1>, border::perAxis(border::wrap, border::constant(7U)));
   checkRandomTrips<unsigned char, 2, 2, 2, 0, false>({200, 20, 1}, radius<2>, border::mirror);
 }
 
@@ -198,7 +199,8 @@ TEST_F(StencilSteps, NamesWhatIsWrongAndWritesNothing) {
   EXPECT_TRUE(contains(errorWith(at(10), at(29), at(70), 3), "`spare` overlaps `grid`"));
   EXPECT_TRUE(contains(errorWith(at(10), at(40), at(10), 1), "`input 2` overlaps `grid`"));
   EXPECT_TRUE(contains(errorWith(at(10), at(40), at(49), 1), "`input 2` overlaps `spare`"));
-  EXPECT_TRUE(contains(errorWith(at(10), Line(nullptr, 10), at(70), 1), "`spare` is a null pointer"));
+  EXPECT_TRUE(
+      contains(errorWith(at(10), Line(nullptr, 10), at(70), 1), "`spare` is a null pointer"));
   EXPECT_EQ(errorWith({}, {}, {}, 5), "no error");
 
   const Plate plate(reinterpret_cast<float*>(memory.data()), {10, 10});

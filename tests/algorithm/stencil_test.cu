@@ -112,7 +112,8 @@ struct Hash {
   __device__ Out operator()(Window window) const {
     unsigned hash = start(window.x(), window.y(), window.z());
     VOTIVE_UNROLL(1)
-    for (int i = 0; i < cells(); ++i) hash = hashIn(hash, cellOf<Rank>(window, dx(i), dy(i), dz(i)));
+    for (int i = 0; i < cells(); ++i)
+      hash = hashIn(hash, cellOf<Rank>(window, dx(i), dy(i), dz(i)));
     return cellFrom<Out>(hash);
   }
 
@@ -132,7 +133,9 @@ struct Hash {
 
   __host__ __device__ static int side(long long by) { return static_cast<int>((2 * by) + 1); }
   __host__ __device__ int cells() const { return side(reach.x) * side(reach.y) * side(reach.z); }
-  __host__ __device__ static int offset(int i, long long by) { return (i % side(by)) - (side(by) / 2); }
+  __host__ __device__ static int offset(int i, long long by) {
+    return (i % side(by)) - (side(by) / 2);
+  }
   __host__ __device__ int dx(int i) const { return offset(i, reach.x); }
   __host__ __device__ int dy(int i) const { return offset(i / side(reach.x), reach.y); }
   __host__ __device__ int dz(int i) const {
@@ -236,9 +239,9 @@ TEST_F(Stencil, GivesCornersTheLaterConstantAndRunsAnyRunTimeRadius) {
   EXPECT_EQ(applied(cells, {2, 2}, 1, walls, Reaching{1}), (std::vector{823, 874, 748, 178}));
   EXPECT_EQ(applied(cells, {2, 2}, 1 << 28, walls, Reaching{1 << 28}), std::vector(4, 878));
   for (const int reach : {-1, (1 << 28) + 1}) {
-    EXPECT_TRUE(contains(errorOf([&] { applied(cells, {2, 2}, reach, walls, Reaching{0}); }),
-                         "votive::stencil: the radius is " + std::to_string(reach) +
-                             "; it must be from 0 to 2^28"));
+    EXPECT_TRUE(contains(
+        errorOf([&] { applied(cells, {2, 2}, reach, walls, Reaching{0}); }),
+        "votive::stencil: the radius is " + std::to_string(reach) + "; it must be from 0 to 2^28"));
   }
 }
 
@@ -264,10 +267,11 @@ TEST_F(Stencil, TakesSeveralInputsAndWritesOverACentre) {
   const auto b = toDevice(before);
   const auto c = toDevice(speed);
   const PitchedSpan<float, 2> next(b.data(), {kWidth, kHeight});
-  votive::stencil<votive::TileShape<128, 16>>(votive::inputs(PitchedSpan<const float, 2>(a.data(), {kWidth, kHeight}),
-                                 PitchedSpan<unsigned char, 2>(c.data(), {kWidth, kHeight}),
-                                 votive::centre(next)),
-                  next, radius<1>, border::constant(2), Leap{});
+  votive::stencil<votive::TileShape<128, 16>>(
+      votive::inputs(PitchedSpan<const float, 2>(a.data(), {kWidth, kHeight}),
+                     PitchedSpan<unsigned char, 2>(c.data(), {kWidth, kHeight}),
+                     votive::centre(next)),
+      next, radius<1>, border::constant(2), Leap{});
 
   for (std::size_t i = 0; i < now.size(); ++i) {
     const float sides =
@@ -428,8 +432,9 @@ __global__ void fillOrCheck(unsigned* wrong, ByteGrid in, ByteGrid out) {
 }
 
 TEST_F(Stencil, TakesMoreThanTwoToThe31CellsAndMoreTilesThanOneLaunch) {
-  for (const auto extents : {votive::Extents<2>(46341, 46341), votive::Extents<2>(3, 20'000'000),
-                             votive::Extents<2>(3, 720'000'000), votive::Extents<2>(2'200'000'000LL, 1)}) {
+  for (const auto extents :
+       {votive::Extents<2>(46341, 46341), votive::Extents<2>(3, 20'000'000),
+        votive::Extents<2>(3, 720'000'000), votive::Extents<2>(2'200'000'000LL, 1)}) {
     const DeviceArray<unsigned char> a(static_cast<std::size_t>(extents.x * extents.y));
     const DeviceArray<unsigned char> b(a.size());
     const ByteGrid in(a.data(), extents);

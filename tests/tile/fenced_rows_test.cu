@@ -187,8 +187,10 @@ TEST(FencedRows, InTripsAndDirectLoads) {
     const FencedGrid<int, 2> source({extents.x + (2LL * (kSteps - 1)), extents.y, 1}, fence, 0);
     auto fixed = votive::centre(inside(source, kSteps - 1));
     const Corners functor;
-    votive::detail::StepRunner<4, int, 2, votive::Radius<1>, decltype(border), Corners, decltype(fixed)>
-        runner(inside(grid, kSteps), inside(spare, kSteps - 1), kSteps, {}, border, functor, nullptr);
+    votive::detail::StepRunner<4, int, 2, votive::Radius<1>, decltype(border), Corners,
+                               decltype(fixed)>
+        runner(inside(grid, kSteps), inside(spare, kSteps - 1), kSteps, {}, border, functor,
+               nullptr);
     votive::detail::StepTimes times = runner.plan();
     times.single = times.shortTrip.time = 1e15;
     runner.run(times, fixed);

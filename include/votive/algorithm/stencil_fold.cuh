@@ -9,7 +9,8 @@ VOTIVE_BEGIN_NAMESPACE
 /// with one offset for each dimension, x fastest and each rising. Since `stencil` then owns the
 /// loop, neighbouring cells share their loads even if the radius is known only at run time.
 ///
-///     const votive::WindowFold across(0.0F, [=] __device__(float sum, float cell, int dx, int dy) {
+///     const votive::WindowFold across(0.0F, [=] __device__(float sum, float cell, int dx, int dy)
+///     {
 ///       return sum + weights[reach + dx] * cell;
 ///     });
 ///     votive::stencil(in, out, votive::dynamicRadius(reach, 0), votive::border::clamp, across);

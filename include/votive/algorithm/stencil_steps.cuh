@@ -11,16 +11,17 @@ VOTIVE_BEGIN_NAMESPACE
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
-/// Leaves in `grid` what `steps` calls of `stencil` would, and anything in `spare`. Where that pays,
-/// it takes several steps for each trip to memory, on tiles that overlap. So `functor` must be pure:
-/// it may run more than once for a cell, and on windows whose result is dropped.
+/// Leaves in `grid` what `steps` calls of `stencil` would, and anything in `spare`. Where that
+/// pays, it takes several steps for each trip to memory, on tiles that overlap. So `functor` must
+/// be pure: it may run more than once for a cell, and on windows whose result is dropped.
 ///
 ///     votive::stencilSteps(grid, spare, 1000, votive::radius<1>, votive::border::wrap, Diffuse{});
 ///
 /// Under `border::ghost`, every grid has ghost cells `steps` times the radius deep. Those of `grid`
 /// and `spare` hold anything afterwards.
 ///
-/// Returns once the work is queued on `stream`. Throws Error as `stencil` does, with nothing written.
+/// Returns once the work is queued on `stream`. Throws Error as `stencil` does, with nothing
+/// written.
 ///
 /// @tparam MostStepsPerTrip  1 for single steps, as suit a functor whose arithmetic is the limit.
 /// @param grid  A PitchedSpan, or `inputs(grid, ...)` with further inputs that stay fixed.
@@ -31,9 +32,9 @@ void stencilSteps(const Grid& grid, PitchedSpan<T, Rank> spare, long long steps,
   static_assert(MostStepsPerTrip >= 1, "A trip takes at least one step.");
   stream = detail::streamOfThisFile(stream.handle);
   const auto run = [&](const auto& first, const auto&... others) {
-    constexpr bool kAlike =
-        !std::is_const_v<T> && std::is_convertible_v<decltype(first), PitchedSpan<T, Rank>> &&
-        ((decltype(detail::fieldOf(others))::kRank == Rank) && ...);
+    constexpr bool kAlike = !std::is_const_v<T> &&
+                            std::is_convertible_v<decltype(first), PitchedSpan<T, Rank>> &&
+                            ((decltype(detail::fieldOf(others))::kRank == Rank) && ...);
     static_assert(kAlike,
                   "stencilSteps writes to both `grid` and `spare`, so they are PitchedSpans of one "
                   "type that is not const. Further inputs have their dimensions.");
@@ -46,7 +47,7 @@ void stencilSteps(const Grid& grid, PitchedSpan<T, Rank> spare, long long steps,
                          detail::fieldOf(others)...);
       if (cells.empty() || steps == 0) return;
       detail::StepRunner<MostStepsPerTrip, T, Rank, decltype(reach), Border, Functor,
-                               decltype(detail::fieldOf(others))...>
+                         decltype(detail::fieldOf(others))...>
           runner(cells, spare, steps, reach, border, functor, stream.handle);
       runner.run(runner.plan(), detail::fieldOf(others)...);
     }

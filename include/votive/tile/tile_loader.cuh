@@ -34,8 +34,8 @@ class TileLoader {
 
   /// Place it in shared memory. It needs no initialisation.
   struct alignas(detail::kVectorBytes) TempStorage {
-    char bytes[detail::FitsSharedMemory<detail::windowBytes<T>(
-{kWidth, kHeight, kDepth}, {R::kX, R::kY, R::kZ})>::kBytes];
+    char bytes[detail::FitsSharedMemory<detail::windowBytes<T>({kWidth, kHeight, kDepth},
+                                                               {R::kX, R::kY, R::kZ})>::kBytes];
   };
 
   VOTIVE_DEVICE explicit TileLoader(TempStorage& storage) : window_(storage.bytes) {}

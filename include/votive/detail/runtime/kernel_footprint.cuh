@@ -13,7 +13,8 @@ struct KernelFootprint {
   std::size_t localBytes;      ///< of each thread, for what its registers cannot hold
 };
 
-inline KernelFootprint footprintOf([[maybe_unused]] const char* call, [[maybe_unused]] const void* kernel,
+inline KernelFootprint footprintOf([[maybe_unused]] const char* call,
+                                   [[maybe_unused]] const void* kernel,
                                    [[maybe_unused]] unsigned threads,
                                    [[maybe_unused]] std::size_t sharedBytes) {
 #if defined(VOTIVE_SIMULATOR)
@@ -23,8 +24,7 @@ inline KernelFootprint footprintOf([[maybe_unused]] const char* call, [[maybe_un
   int blocks = 0;
   detail::check(call, cudaOccupancyMaxActiveBlocksPerMultiprocessor(
                           &blocks, kernel, static_cast<int>(threads), sharedBytes));
-  return {static_cast<std::size_t>(blocks),
-          attributesOf(call, kernel).localSizeBytes};
+  return {static_cast<std::size_t>(blocks), attributesOf(call, kernel).localSizeBytes};
 #endif
 }
 

@@ -39,7 +39,8 @@ auto checkedRadius([[maybe_unused]] const char* call, Given radius) {
     if constexpr (!kIsStaticRadius<Given>) {
       for (const long long reach : radius.reaches) {
         if (reach < 0 || reach > kMostReach)
-          detail::throwError(call, {"the radius is ", std::to_string(reach).c_str(), "; it must be from 0 to 2^28"});
+          detail::throwError(call, {"the radius is ", std::to_string(reach).c_str(),
+                                    "; it must be from 0 to 2^28"});
       }
     }
     return radius;
@@ -73,8 +74,9 @@ inline void checkApart(const char* call, const GridOperand& a, const GridOperand
 
 inline void checkReductionKey(const char* call, std::size_t key, std::size_t size) {
   if (key >= size) {
-    detail::throwError(call, {"a reduction's key is ", std::to_string(static_cast<long long>(key)).c_str(),
-                              ", and its table has ", size, " keys"});
+    detail::throwError(
+        call, {"a reduction's key is ", std::to_string(static_cast<long long>(key)).c_str(),
+               ", and its table has ", size, " keys"});
   }
 }
 
@@ -144,7 +146,9 @@ template <class View, class... Fixed>
 void checkSteps(View grid, View spare, long long steps, Offset ghosts, cudaStream_t stream,
                 const Fixed&... fixed) {
   const char* const call = kStencilSteps;
-  if (steps < 0) detail::throwError(call, {"`steps` is ", std::to_string(steps).c_str(), "; it must not be negative"});
+  if (steps < 0)
+    detail::throwError(call,
+                       {"`steps` is ", std::to_string(steps).c_str(), "; it must not be negative"});
   const int deepest = detail::maxOf(ghosts.x, detail::maxOf(ghosts.y, ghosts.z));
   if (deepest != 0 && steps > kMostReach / deepest) {
     detail::throwError(call, {"`steps` is ", std::to_string(steps).c_str(),

@@ -36,15 +36,21 @@ class Divisor {
 };
 
 #ifndef X_TALL
-#define X_TALL 8
+#define X_TALL 16
 #endif
 #ifndef X_INNER
-#define X_INNER 1
+#define X_INNER 0
 #endif
-/// The cells of a thread, whose loads are in flight together. Small ones take more to keep the
-/// memory busy.
-template <bool InColumns, class... Fields>
-inline constexpr int kDirectCells = InColumns && (sizeof(typename Fields::Cell) + ...) <= 2 ? X_TALL : 4;
+#ifndef X_DB
+#define X_DBB
+#else
+#define X_DBB , X_DB
+#endif
+/// The cells of a thread, whose loads are in flight together. Small cells take more to keep the
+/// memory busy, and a reduction takes more to repay its work for each warp.
+template <bool InColumns, class Task, class... Fields>
+inline constexpr int kDirectCells =
+    InColumns && ((sizeof(typename Fields::Cell) + ...) <= 2 || Task::kReduces) ? X_TALL : 4;
 
 enum class DirectMode {
   columns,  ///< a thread's cells lie above each other, and share their loads
@@ -111,9 +117,16 @@ struct NearCell : Offset {
   VOTIVE_DEVICE T* address(PitchedSpan<T, Rank> view, Offset at) const {
     using Byte = stl::conditional_t<stl::is_const_v<T>, const char, char>;
     auto* const first = reinterpret_cast<Byte*>(view.address(Point<Rank>::of(x, y - above, z)));
-    const auto times = [](int count, std::size_t bytes) { return count * static_cast<long long>(bytes); };
+    const auto times = [](int count, std::size_t bytes) {
+#ifdef X_32
+      return static_cast<long long>(count) * static_cast<int>(bytes);
+#else
+      return count * static_cast<long long>(bytes);
+#endif
+    };
     return reinterpret_cast<T*>(first + times(at.y - y + above, view.pitchBytes()) +
-                                times(at.z - z, view.planePitchBytes())) + (at.x - x);
+                                times(at.z - z, view.planePitchBytes())) +
+           (at.x - x);
   }
 };
 
@@ -136,7 +149,9 @@ struct NearReader {
     } else if constexpr (stl::is_same_v<Along, border::Reflect>) {
       index = inside ? index : (by < 0 ? -1 : (2 * extent) - 1) - index;
     } else if constexpr (stl::is_same_v<Along, border::Mirror>) {
-      index = inside ? index : by < 0 ? minOf(-index, extent - 1) : maxOf((2 * extent) - 2 - index, 0);
+      index = inside   ? index
+              : by < 0 ? minOf(-index, extent - 1)
+                       : maxOf((2 * extent) - 2 - index, 0);
     } else if constexpr (stl::is_same_v<Along, border::Clamp>) {
       index = by == 0 ? index : by < 0 ? maxOf(index, 0) : minOf(index, extent - 1);
     }
@@ -158,8 +173,10 @@ struct NearReader {
   }
 };
 
-template <template <class, int, class> class Reader, class Task, class Field, class Border, class Centre>
-VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, const Border& given, Centre centre) {
+template <template <class, int, class> class Reader, class Task, class Field, class Border,
+          class Centre>
+VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, const Border& given,
+                                Centre centre) {
   auto border = Field::borderFrom(given);
   return detail::windowAt<Field>(
       detail::moved(task.first, centre), task.reach(),
@@ -170,7 +187,7 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// The two kinds are kernels of their own, so that each takes only the registers that it needs.
 template <bool InColumns, class Task, class Functor, class... Fields>
-__global__ void __launch_bounds__(kDirectThreads)
+__global__ void __launch_bounds__(kDirectThreads X_DBB)
     directStencilKernel(DirectBox<Task::kRank> box, Task task, Functor functor, Fields... fields) {
   using Place = Point<Task::kRank>;
   using Values = typename Task::AllOutputs::Values;
@@ -183,7 +200,7 @@ __global__ void __launch_bounds__(kDirectThreads)
     });
   };
 
-  constexpr int kCells = kDirectCells<InColumns, Fields...>;
+  constexpr int kCells = kDirectCells<InColumns, Task, Fields...>;
   const unsigned number = (blockIdx.x * kDirectThreads * (InColumns ? 1 : kCells)) + threadIdx.x;
   const auto numberOf = [&](int i) {
     return number + (InColumns ? 0 : static_cast<unsigned>(i) * kDirectThreads);
@@ -223,7 +240,8 @@ __global__ void __launch_bounds__(kDirectThreads)
       together(border::Ghost{});
     }
     VOTIVE_UNROLL(kCells)
-    for (int i = 0; i < kCells; ++i) write([&](auto view) { return cellAt(i).address(view, cellAt(i)); }, values[i]);
+    for (int i = 0; i < kCells; ++i)
+      write([&](auto view) { return cellAt(i).address(view, cellAt(i)); }, values[i]);
   } else {
     VOTIVE_UNROLL(1)
     for (int i = 0; i < (InColumns ? 1 : kCells) && numberOf(i) < box.count; ++i) {

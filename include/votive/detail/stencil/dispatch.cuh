@@ -56,7 +56,9 @@ bool tilesPay(const typename Plan::Task& task, bool staged, const Fields&... fie
       (!staged && ... &&
        Plan::template LayoutFor<typename Fields::Cell>::rowsAlignTo(kVectorBytes, fields.view, 0));
   return detail::tiledTime(grid, {Tile::kX, Tile::kY, Tile::kZ}, Plan::kRank, aligned) <
-         detail::directTime(grid, task.reach(), kDirectCells<true, Fields...>, kIsStaticRadius<typename Plan::Task::Radius>);
+         detail::directTime(grid, task.reach(), (sizeof(typename Fields::Cell) + ...),
+                            kDirectCells<true, typename Plan::Task, Fields...>,
+                            kIsStaticRadius<typename Plan::Task::Radius>);
 }
 
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
@@ -101,7 +103,7 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
   const long long down = detail::minOf(height, kMostDirectCells / across);
   const long long deep = detail::minOf(depth, kMostDirectCells / across / down);
   constexpr bool kSharesLoads = Task::kRank > 1 && kIsStaticRadius<typename Task::Radius>;
-  constexpr unsigned kTall = kDirectCells<true, Fields...>;
+  constexpr unsigned kTall = kDirectCells<true, Task, Fields...>;
   const DirectMode mode = detail::directModeOf(detail::cellsOf(task.extents), task.reach(), kTall);
   const bool inColumns = kSharesLoads && mode == DirectMode::columns;
   const auto kernel = inColumns ? directStencilKernel<kSharesLoads, Task, Functor, Fields...>
@@ -116,12 +118,16 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
         const unsigned row = side(across, width - x);
         const unsigned tallRows = inColumns ? side(down, height) / kTall : 0;
         const unsigned rows = side(down, height - y) - (tallRows * (kTall - 1));
-        const DirectBox<Task::kRank> box{Point<Task::kRank>::of(x, y, z), Divisor(row), Divisor(rows),
-                                         row * rows * side(deep, depth - z), static_cast<int>(tallRows), mode == DirectMode::singly};
+        const DirectBox<Task::kRank> box{Point<Task::kRank>::of(x, y, z),
+                                         Divisor(row),
+                                         Divisor(rows),
+                                         row * rows * side(deep, depth - z),
+                                         static_cast<int>(tallRows),
+                                         mode == DirectMode::singly};
         const std::size_t blocks =
-            detail::ceilDiv(box.count, std::size_t{kDirectThreads} * (inColumns ? 1 : kDirectCells<false, Fields...>));
-        votive::launch({blocks, kDirectThreads, 0, stream},
-                       kernel, box, task, functor, fields...);
+            detail::ceilDiv(box.count, std::size_t{kDirectThreads} *
+                                           (inColumns ? 1 : kDirectCells<false, Task, Fields...>));
+        votive::launch({blocks, kDirectThreads, 0, stream}, kernel, box, task, functor, fields...);
       }
     }
   }

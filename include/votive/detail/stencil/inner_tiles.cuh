@@ -26,10 +26,13 @@ class InnerTiles {
   /// `ghosts` count as inside.
   InnerTiles(Offset reach, Offset ghosts, const Fields&... fields) {
     Range ranges[3];
-    (narrow(ranges, Plan::template layoutOf<Fields>(reach), fields.view, Fields::reachWithin(ghosts)), ...);
+    (narrow(ranges, Plan::template layoutOf<Fields>(reach), fields.view,
+            Fields::reachWithin(ghosts)),
+     ...);
     if (ranges[0].count() == 0 || ranges[1].count() == 0 || ranges[2].count() == 0) return;
     TensorMap* map = maps_;
-    if (!(encode(*map++, ranges, Plan::template layoutOf<Fields>(reach), fields.view) && ...)) return;
+    if (!(encode(*map++, ranges, Plan::template layoutOf<Fields>(reach), fields.view) && ...))
+      return;
     first_ = {ranges[0].begin, ranges[1].begin, ranges[2].begin};
     counts_ = {ranges[0].count(), ranges[1].count(), ranges[2].count()};
   }
@@ -46,8 +49,9 @@ class InnerTiles {
       copies.expect((Plan::template layoutOf<Fields>(reach).bytes() + ...));
       std::size_t field = 0;
       const auto copy = [&](unsigned unitsInTile) {
-        copies.copy(shared + Plan::windowOffset(reach, field), maps_[field], (tile.x - first_.x) * unitsInTile,
-                    (tile.y - first_.y) * Tile::kY, (tile.z - first_.z) * Tile::kZ);
+        copies.copy(shared + Plan::windowOffset(reach, field), maps_[field],
+                    (tile.x - first_.x) * unitsInTile, (tile.y - first_.y) * Tile::kY,
+                    (tile.z - first_.z) * Tile::kZ);
         ++field;
       };
       (copy(Tile::kX * sizeof(typename Fields::Cell) / kTensorUnitBytes), ...);
@@ -85,10 +89,9 @@ class InnerTiles {
   /// The map covers the inner tiles' windows, and no more.
   template <class Layout, class View>
   static bool encode(TensorMap& map, const Range (&ranges)[3], const Layout& layout, View view) {
-    const auto corner =
-        Point<Plan::kRank>::of((1LL * ranges[0].begin * Tile::kX) - layout.lead,
-                               (1LL * ranges[1].begin * Tile::kY) - layout.reach.y,
-                               (1LL * ranges[2].begin * Tile::kZ) - layout.reach.z);
+    const auto corner = Point<Plan::kRank>::of((1LL * ranges[0].begin * Tile::kX) - layout.lead,
+                                               (1LL * ranges[1].begin * Tile::kY) - layout.reach.y,
+                                               (1LL * ranges[2].begin * Tile::kZ) - layout.reach.z);
     const auto span = [&](int axis, std::size_t side, int window) {
       return ((ranges[axis].count() - 1) * side) + static_cast<std::size_t>(window);
     };

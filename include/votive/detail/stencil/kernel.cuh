@@ -39,9 +39,10 @@ struct SharedWindow {
   }
 
   VOTIVE_DEVICE auto around(Point<Plan::kRank> origin, Offset at) const {
-    return detail::windowAt<Field>(detail::moved(origin, at), layout.reach,
-                                   TileReader<typename Field::Cell>{
-                                       layout.cell(bytes, at), layout.rowCells, layout.rowsInPlane});
+    return detail::windowAt<Field>(
+        detail::moved(origin, at), layout.reach,
+        TileReader<typename Field::Cell>{layout.cell(bytes, at), layout.rowCells,
+                                         layout.rowsInPlane});
   }
 };
 
@@ -62,8 +63,8 @@ class TileWriter {
   VOTIVE_DEVICE TileWriter(const Task& task, Point<kRank> origin, char* shared, bool staged)
       : task_(task), origin_(origin), shared_(shared), staged_(staged) {}
 
-  /// `compute(at)` gives the Values of a cell. `startPatch(first)` returns the same for the cells of a
-  /// patch, and also takes their number. They are asked only for cells inside the grid.
+  /// `compute(at)` gives the Values of a cell. `startPatch(first)` returns the same for the cells
+  /// of a patch, and also takes their number. They are asked only for cells inside the grid.
   template <class Compute, class StartPatch>
   VOTIVE_DEVICE void run(Compute compute, StartPatch startPatch) const {
     constexpr unsigned kAcross = Tile::kX / Patch::kX;
@@ -81,9 +82,11 @@ class TileWriter {
     typename Task::AllTotals totals(task_.outputs);
     VOTIVE_UNROLL(1)
     for (unsigned patch = threadIdx.x; patch < kWholeWarps; patch += kStencilThreads) {
-      const Offset first{static_cast<int>(patch % kAcross) * Patch::kX,
-                         static_cast<int>(patch / kAcross % kDown) * Patch::kY,
-                         static_cast<int>(kRank < 3 && kPatches == kWholeWarps ? 0 : patch / kAcross / kDown) * Patch::kZ};
+      const Offset first{
+          static_cast<int>(patch % kAcross) * Patch::kX,
+          static_cast<int>(patch / kAcross % kDown) * Patch::kY,
+          static_cast<int>(kRank < 3 && kPatches == kWholeWarps ? 0 : patch / kAcross / kDown) *
+              Patch::kZ};
       Values values[kCells]{};
       const bool whole = inside(cellOf(first, kCells - 1));
       if (whole) {
@@ -201,17 +204,18 @@ VOTIVE_DEVICE void runStencil(const InnerTiles<Plan, Fields...>& inner, TileLaun
     return task.outputs.valuesOf(
         detail::callStencil(functor, detail::tupleAt<Number>(windows).around(reported, at)...));
   };
-  TileWriter<Plan>(task, origin, shared, part.staged).run(compute, [&]([[maybe_unused]] Offset first) {
-    if constexpr (kIsWindowFold<Functor>) {
-      const PatchFold<decltype(windows.head.layout), typename Plan::Patch, Functor> patch(
-          functor, windows.head.layout, windows.head.bytes, first);
-      return [patch](Offset /*at*/, int cell) {
-        return Plan::Task::AllOutputs::valuesOf(patch.total(cell));
-      };
-    } else {
-      return [&](Offset at, int /*cell*/) { return compute(at); };
-    }
-  });
+  TileWriter<Plan>(task, origin, shared, part.staged)
+      .run(compute, [&]([[maybe_unused]] Offset first) {
+        if constexpr (kIsWindowFold<Functor>) {
+          const PatchFold<decltype(windows.head.layout), typename Plan::Patch, Functor> patch(
+              functor, windows.head.layout, windows.head.bytes, first);
+          return [patch](Offset /*at*/, int cell) {
+            return Plan::Task::AllOutputs::valuesOf(patch.total(cell));
+          };
+        } else {
+          return [&](Offset at, int /*cell*/) { return compute(at); };
+        }
+      });
 }
 
 template <class Plan, class Functor, class... Fields>

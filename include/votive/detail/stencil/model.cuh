@@ -11,11 +11,6 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-#ifdef X_TUNE
-inline bool xTalk = false;
-inline std::size_t xLayers = 0;
-#endif
-
 inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// A simulated launch costs nothing beside its threads, so idle ones never pay there.
@@ -35,10 +30,12 @@ inline double tiledTime(Cells grid, Cells tile, int rank, bool aligned) {
 }
 
 /// Loops that are not `unrolled` find the border anew for each neighbour.
-inline double directTime(Cells grid, Offset reach, std::size_t tall, bool unrolled) {
+inline double directTime(Cells grid, Offset reach, std::size_t cellBytes, std::size_t tall,
+                         bool unrolled) {
   const DirectMode mode = directModeOf(grid, reach, tall);
   const double slowdown = !unrolled || mode == DirectMode::singly ? 6
-                          : mode == DirectMode::apart             ? 1.5
+                          : mode == DirectMode::apart             ? 1.3
+                          : cellBytes <= 2                        ? 0.4
                                                                   : 1;
   return slowdown * (2 + (windowCells(reach) / 10)) * static_cast<double>(grid.count());
 }
@@ -61,7 +58,8 @@ StencilWork workOf(Offset reach) {
 }
 
 inline double singleStepTime(std::size_t cells, StencilWork work) {
-  return kLaunchTime + (static_cast<double>(cells) * maxOf(work.memoryTime(), work.arithmeticTime()));
+  return kLaunchTime +
+         (static_cast<double>(cells) * maxOf(work.memoryTime(), work.arithmeticTime()));
 }
 
 struct TripWork {
@@ -79,7 +77,8 @@ struct Stretches {
   double time;
 };
 
-/// Cuts the march into stretches. More of them fill the GPU, but each loads and computes an overlap.
+/// Cuts the march into stretches. More of them fill the GPU, but each loads and computes an
+/// overlap.
 inline Stretches bestStretches(TripWork trip, StencilWork work) {
   // A layer of blocks gives each of the GPU's schedulers a warp. One layer alone leaves gaps.
   constexpr std::size_t kMostLayers = 16;
@@ -93,16 +92,14 @@ inline Stretches bestStretches(TripWork trip, StencilWork work) {
 
   Stretches best{1, kNever};
   for (std::size_t wanted = 1; wanted <= kMostLayers; ++wanted) {
-#ifdef X_TUNE
-    if (xLayers != 0 && wanted != xLayers) continue;
-#endif
-    const std::size_t length =
-        ceilDiv(trip.slices, std::clamp<std::size_t>(wanted * layerBlocks / trip.tiles, 1, kMostStretches));
+    const std::size_t length = ceilDiv(
+        trip.slices, std::clamp<std::size_t>(wanted * layerBlocks / trip.tiles, 1, kMostStretches));
     const std::size_t count = ceilDiv(trip.slices, length);
     const std::size_t layers = ceilDiv(count * trip.tiles, layerBlocks);
     const std::size_t waves = trip.threads > kWarpLanes ? 0 : ceilDiv(layers, residentLayers);
-    const double time = kLaunchTime + (sliceTime * static_cast<double>(length + (2 * trip.lag)) *
-                                       (static_cast<double>(layers) + (kGaps * static_cast<double>(waves))));
+    const double time =
+        kLaunchTime + (sliceTime * static_cast<double>(length + (2 * trip.lag)) *
+                       (static_cast<double>(layers) + (kGaps * static_cast<double>(waves))));
     if (time < best.time) best = {count, time};
   }
 
@@ -135,7 +132,8 @@ inline Schedule scheduleOf(long long steps, const StepTimes& times) {
   const auto forEachCount = [](long long left, StepTimes::OfTrip trip, auto visit) {
     const long long most = trip.time == kNever ? 0 : left / trip.steps;
     for (const long long count : {0LL, maxOf(most - 1, 0), most})
-      visit(count, left - (count * trip.steps), count == 0 ? 0 : static_cast<double>(count) * trip.time);
+      visit(count, left - (count * trip.steps),
+            count == 0 ? 0 : static_cast<double>(count) * trip.time);
   };
   Schedule best;
   double least = kNever;

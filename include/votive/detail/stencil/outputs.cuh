@@ -130,7 +130,8 @@ class ThreadTotals {
 
  private:
   template <std::size_t... Number>
-  VOTIVE_DEVICE ThreadTotals(const Outputs<Outs...>& outputs, std::index_sequence<Number...> /*all*/)
+  VOTIVE_DEVICE ThreadTotals(const Outputs<Outs...>& outputs,
+                             std::index_sequence<Number...> /*all*/)
       : outputs_(outputs), totals_(TotalOf<Outs>(detail::tupleAt<Number>(outputs.targets))...) {}
 
   const Outputs<Outs...>& outputs_;
@@ -146,6 +147,7 @@ struct StencilTask {
   using AllTotals = ThreadTotals<Outs...>;
 
   static constexpr int kRank = Rank;
+  static constexpr bool kReduces = (kIsReduction<Outs> || ...);
 
   Extents<Rank> extents;
   Point<Rank> first;  ///< the place that a window reports for the views' first cell

@@ -48,13 +48,18 @@ struct PatchPlace {
 
   /// From the trip's axes to the grid's.
   VOTIVE_DEVICE static Point<Plan::kRank> pointOf(int x, int y, int z) {
-    return Point<Plan::kRank>::of(x, Plan::kRank == 3 ? y : Plan::kRank == 2 ? z : 0,
+    return Point<Plan::kRank>::of(x,
+                                  Plan::kRank == 3   ? y
+                                  : Plan::kRank == 2 ? z
+                                                     : 0,
                                   Plan::kRank == 3 ? z : 0);
   }
 
   template <class View>
   VOTIVE_DEVICE static long long slicePitchOf(View view) {
-    return static_cast<long long>(Plan::kRank == 3 ? view.planePitchBytes() : Plan::kRank == 2 ? view.pitchBytes() : 0);
+    return static_cast<long long>(Plan::kRank == 3   ? view.planePitchBytes()
+                                  : Plan::kRank == 2 ? view.pitchBytes()
+                                                     : 0);
   }
 
   /// Whether a Vector may start at `x` of every row.
@@ -117,7 +122,8 @@ class Pipeline {
         place_(place),
         border_(border),
         pitch_(Place::slicePitchOf(field.view)),
-        own_(shared + (((Place::down() * kPatchY * Plan::kTileX) + (Place::across() * kPatchX)) * int{sizeof(T)})) {
+        own_(shared + (((Place::down() * kPatchY * Plan::kTileX) + (Place::across() * kPatchX)) *
+                       int{sizeof(T)})) {
     const int first = column(0);
     whole_ = Place::template rowsAlign<Vector>(field.view, first) &&
              column(kPatchX - 1) == first + kPatchX - 1;
@@ -137,8 +143,9 @@ class Pipeline {
       for (int y = 0; y < kPatchY; ++y) copy<Vector>(to + (y * kRowBytes), rows_[y] + offset);
     } else {
       forEachCell([&](int x, int y) {
-        copy<Raw>(to + (y * kRowBytes) + (x * int{sizeof(T)}),
-                  rows_[y] + offset + ((column(x) - column(0)) * static_cast<long long>(sizeof(T))));
+        copy<Raw>(
+            to + (y * kRowBytes) + (x * int{sizeof(T)}),
+            rows_[y] + offset + ((column(x) - column(0)) * static_cast<long long>(sizeof(T))));
       });
     }
   }
@@ -146,7 +153,8 @@ class Pipeline {
   /// Takes a patch that has arrived as `passing`.
   VOTIVE_DEVICE void receive(int slot) {
     VOTIVE_UNROLL(kPatchY)
-    for (int y = 0; y < kPatchY; ++y) passing.rows[y] = rowAt(own_ + (slot * kSliceBytes) + (y * kRowBytes));
+    for (int y = 0; y < kPatchY; ++y)
+      passing.rows[y] = rowAt(own_ + (slot * kSliceBytes) + (y * kRowBytes));
   }
 
   /// The steps start before their slices are there, and the functor must see only real values.
@@ -251,7 +259,8 @@ class Pipeline {
       VOTIVE_UNROLL(Halo)
       for (int beyond = 1; beyond <= Halo; ++beyond) {
         const Raw before = outside<Axis>(beyond, [&](int inward) { return cell(inward); });
-        const Raw after = outside<Axis>(beyond, [&](int inward) { return cell(Side - 1 - inward); });
+        const Raw after =
+            outside<Axis>(beyond, [&](int inward) { return cell(Side - 1 - inward); });
         if (first == 0) cell(-beyond) = before;
         if (first + Side == extent) cell(Side - 1 + beyond) = after;
       }
@@ -261,7 +270,8 @@ class Pipeline {
   /// At the rim of the tile, a halo holds other cells of it. What comes of those is never stored.
   VOTIVE_DEVICE Slice withHalo(const Patch& patch) {
     Slice slice{};
-    forEachCell([&](int x, int y) { slice.cells[kHaloY + y][kHaloX + x] = patch.rows[y].cells[x]; });
+    forEachCell(
+        [&](int x, int y) { slice.cells[kHaloY + y][kHaloX + x] = patch.rows[y].cells[x]; });
     if constexpr (kHaloY != 0) tradeRows(patch, slice);
     VOTIVE_UNROLL(kPatchY)
     for (int y = kHaloY; y < kHaloY + kPatchY; ++y) {
@@ -293,7 +303,7 @@ class Pipeline {
     char* const own = own_ + ((Plan::kAhead * kSliceBytes) + turn_);
     VOTIVE_UNROLL(kPatchY)
     for (int y = 0; y < kPatchY; ++y) {
-        *reinterpret_cast<Vector*>(own + (y * kRowBytes)) = detail::bitCast<Vector>(patch.rows[y]);
+      *reinterpret_cast<Vector*>(own + (y * kRowBytes)) = detail::bitCast<Vector>(patch.rows[y]);
     }
     syncBlock();
 

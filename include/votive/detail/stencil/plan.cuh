@@ -29,22 +29,23 @@ struct StencilCells<Rank, Radius, SharesLoads, Outputs<Outs...>, Fields...> {
       std::max({kBytesWritten<Outs>..., sizeof(typename Fields::Cell)...});
 
   /// A thread computes a patch at once, so that it loads a neighbour only once for all who use it.
-  /// A row of it is about one vector. A functor's own loops over a run-time radius share no loads, so there the
-  /// lanes take adjacent cells, which lie in different banks.
-  using Patch = TileShape<!SharesLoads ? 1
-                          : kWidest <= 2           ? 8
-                          : kWidest <= 4           ? 4
-                          : kWidest <= 8           ? 2
-                                                   : 1,
+  /// A row of it is about one vector. A functor's own loops over a run-time radius share no loads,
+  /// so there the lanes take adjacent cells, which lie in different banks.
+  using Patch = TileShape<!SharesLoads   ? 1
+                          : kWidest <= 2 ? 8
+                          : kWidest <= 4 ? 4
+                          : kWidest <= 8 ? 2
+                                         : 1,
                           Rank == 1   ? 1
                           : Rank == 2 ? 4
                                       : 2,
                           Rank == 3 ? 2 : 1>;
 
   /// Tiles that are a multiple of this wide start on a vector in every grid that does.
-  static constexpr std::size_t kStep = std::max(
-      {std::size_t{Patch::kX}, (kIsReduction<Outs> ? 1 : kVectorCells<typename Outs::value_type>)...,
-       kVectorCells<typename Fields::Cell>...});
+  static constexpr std::size_t kStep =
+      std::max({std::size_t{Patch::kX},
+                (kIsReduction<Outs> ? 1 : kVectorCells<typename Outs::value_type>)...,
+                kVectorCells<typename Fields::Cell>...});
 
   /// The room that a cell of the grids before output `number` takes.
   VOTIVE_HOST_DEVICE static constexpr std::size_t bytesWrittenBefore(std::size_t number) {
@@ -92,8 +93,9 @@ struct ShapeOfStencil<Cells, PlannedShape> {
 template <class Shape, class AnyTask, bool Folds, class... Fields>
 struct StencilPlan {
   using Task = AnyTask;
-  using Cells =
-      StencilCells<Task::kRank, typename Task::Radius, Folds || kIsStaticRadius<typename Task::Radius>, typename Task::AllOutputs, Fields...>;
+  using Cells = StencilCells<Task::kRank, typename Task::Radius,
+                             Folds || kIsStaticRadius<typename Task::Radius>,
+                             typename Task::AllOutputs, Fields...>;
   using Patch = typename Cells::Patch;
   using Tile = typename ShapeOfStencil<Cells, Shape>::Type;
 
@@ -120,8 +122,8 @@ struct StencilPlan {
   VOTIVE_HOST_DEVICE static constexpr std::size_t windowOffset(Offset reach, std::size_t number) {
     std::size_t before = 0;
     std::size_t offset = 0;
-    ((offset += before++ < number ? detail::roundUp(layoutOf<Fields>(reach).bytes(), kBoxAlignment)
-                                  : 0),
+    ((offset +=
+      before++ < number ? detail::roundUp(layoutOf<Fields>(reach).bytes(), kBoxAlignment) : 0),
      ...);
     return offset;
   }
@@ -139,8 +141,8 @@ struct StencilPlan {
     const auto bounded = [](std::size_t bytes) {
       return detail::roundUp(detail::minOf(bytes, kAddressableBytes), kBoxAlignment);
     };
-    return (... + bounded(detail::windowBytes<typename Fields::Cell>(
-                      {Tile::kX, Tile::kY, Tile::kZ}, Fields::reachWithin(reach)))) +
+    return (... + bounded(detail::windowBytes<typename Fields::Cell>({Tile::kX, Tile::kY, Tile::kZ},
+                                                                     Fields::reachWithin(reach)))) +
            kVectorBytes + (staged ? kTileCells * Cells::kWritten : 0);
   }
 };

@@ -143,7 +143,8 @@ class NumberTotal<Float, ExactSum> {
     const NumberTotal all = detail::shuffle(*this, 0);
     double own = 0;
     VOTIVE_UNROLL(kTerms)
-    for (unsigned term = 0; term < kTerms; ++term) own = laneIndex() == term ? all.terms_[term] : own;
+    for (unsigned term = 0; term < kTerms; ++term)
+      own = laneIndex() == term ? all.terms_[term] : own;
     if (own != 0) spill(target.digits(), own);
   }
 
@@ -236,7 +237,8 @@ class ThreadTotal {
   }
 
   VOTIVE_DEVICE void commit(const Reduction<T, Op>& target) {
-    forEachNumber(target, [](auto /*run*/, auto& total, const auto& place) { total.commit(place); });
+    forEachNumber(target,
+                  [](auto /*run*/, auto& total, const auto& place) { total.commit(place); });
   }
 
  private:

@@ -11,8 +11,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The tiles of a trip that leaves the ghost cells for `later` steps, if they can cover the grid. It
-/// marches in one stretch.
+/// The tiles of a trip that leaves the ghost cells for `later` steps, if they can cover the grid.
+/// It marches in one stretch.
 template <class Plan>
 std::optional<Trip> tilesOfTrip(Extents<Plan::kRank> extents, long long later) {
   const long long sides[] = {extents.x, extents.y, extents.z};
@@ -63,7 +63,8 @@ template <class T, int Rank>
 void copyGrid(PitchedSpan<T, Rank> from, PitchedSpan<T, Rank> to, cudaStream_t stream) {
   const auto gapless = [](PitchedSpan<T, Rank> view) {
     return (view.height() == 1 || view.pitchBytes() == view.width() * sizeof(T)) &&
-           (view.depth() == 1 || view.planePitchBytes() == view.width() * view.height() * sizeof(T));
+           (view.depth() == 1 ||
+            view.planePitchBytes() == view.width() * view.height() * sizeof(T));
   };
   if (gapless(from) && gapless(to)) {
     detail::copyOnStream(kStencilSteps, to.data(), from.data(),
@@ -91,12 +92,10 @@ class Trips {
       const KernelFootprint footprint = detail::footprintOf(
           kStencilSteps, reinterpret_cast<const void*>(tripKernel<Plan, T, Functor, Fields...>),
           Plan::kThreads, Plan::kSharedBytes);
-#ifdef X_TUNE
-      if (xTalk) printf("[K %d: %zu blocks, %zu local] ", kSteps, footprint.residentBlocks, footprint.localBytes);
-#endif
       if (footprint.residentBlocks == 0 || footprint.localBytes > kMostLocalBytes) return kNever;
       const Stretches best = detail::bestStretches(
-          {detail::cellsOf(grid.extents()).count(), trip->tiles(), std::size_t{Plan::kTileX} * Plan::kTileY, slicesOf(*trip), kSteps,
+          {detail::cellsOf(grid.extents()).count(), trip->tiles(),
+           std::size_t{Plan::kTileX} * Plan::kTileY, slicesOf(*trip), kSteps,
            static_cast<std::size_t>(trip->z.reach), Plan::kThreads, footprint.residentBlocks,
            multiprocessors(kStencilSteps)},
           detail::workOf<T, Fields...>(Offset{Plan::R::kX, Plan::R::kY, Plan::R::kZ}));
@@ -140,7 +139,8 @@ class StepRunner {
   using Known = std::conditional_t<kIsStaticRadius<Radius>, Radius, votive::Radius<0>>;
 
   template <int Most>
-  using TripsOf = Trips<TripPlan<Most, Rank, Known, Border, Grid, Fixed...>, T, Functor, Grid, Fixed...>;
+  using TripsOf =
+      Trips<TripPlan<Most, Rank, Known, Border, Grid, Fixed...>, T, Functor, Grid, Fixed...>;
 
   using Long = TripsOf<(kIsStaticRadius<Radius> ? MostSteps : 1)>;
   using Short = TripsOf<Long::kSteps / 2>;
@@ -148,7 +148,13 @@ class StepRunner {
  public:
   StepRunner(View grid, View spare, long long steps, Radius radius, const Border& border,
              const Functor& functor, cudaStream_t stream)
-      : grid_(grid), spare_(spare), steps_(steps), radius_(radius), border_(border), functor_(functor), stream_(stream) {}
+      : grid_(grid),
+        spare_(spare),
+        steps_(steps),
+        radius_(radius),
+        border_(border),
+        functor_(functor),
+        stream_(stream) {}
 
   /// The model's times for each kind of launch.
   StepTimes plan() {
@@ -157,16 +163,15 @@ class StepRunner {
     };
     const StencilWork work = detail::workOf<T, Grid, Fixed...>(detail::reachOf<Rank>(radius_));
     const std::size_t cells = detail::cellsOf(grid_.extents()).count();
-    return {{Long::kSteps, timeOf(long_)}, {Short::kSteps, timeOf(short_)},
-            detail::singleStepTime(cells, work), detail::singleStepTime(cells, {2 * sizeof(T), 1, 1})};
+    return {{Long::kSteps, timeOf(long_)},
+            {Short::kSteps, timeOf(short_)},
+            detail::singleStepTime(cells, work),
+            detail::singleStepTime(cells, {2 * sizeof(T), 1, 1})};
   }
 
   /// After `plan`, with its times or any others that are infinite where those are.
   void run(const StepTimes& times, const Fixed&... fixed) const {
     const Schedule schedule = detail::scheduleOf(steps_, times);
-#ifdef X_TUNE
-    if (xTalk) printf("[model %.1f %.1f %.1f: %lld %lld] ", times.longTrip.time / 1e6, times.shortTrip.time / 1e6, times.single / 1e6, schedule.longTrips, schedule.shortTrips);
-#endif
     View from = grid_;
     View to = spare_;
     long long left = steps_;
@@ -194,7 +199,8 @@ class StepRunner {
         kStencilSteps,
         detail::taskOf(out.extents(), Point<Rank>::of(-by.x, -by.y, -by.z), radius_, border_,
                        detail::outputsOf(out)),
-        functor_, stream_, Grid{detail::grownBy(from, by)}, Fixed{detail::grownBy(fixed.view, by)}...);
+        functor_, stream_, Grid{detail::grownBy(from, by)},
+        Fixed{detail::grownBy(fixed.view, by)}...);
   }
 
   View grid_, spare_;

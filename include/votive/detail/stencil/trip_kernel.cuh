@@ -26,7 +26,8 @@ class PatchWriter {
                        Place::template rowsAlign<Vector>(out, place.firstX);
     VOTIVE_UNROLL(Plan::kPatchY)
     for (int y = 0; y < Plan::kPatchY; ++y) {
-      rows_[y] = reinterpret_cast<char*>(out.address(Place::pointOf(place.firstX, place.firstY + y, firstSlice - 1)));
+      rows_[y] = reinterpret_cast<char*>(
+          out.address(Place::pointOf(place.firstX, place.firstY + y, firstSlice - 1)));
       if (!ys.has(place.firstY + y)) continue;
       vectors_ |= (whole ? 1U : 0U) << y;
       VOTIVE_UNROLL(Plan::kPatchX)
@@ -95,7 +96,8 @@ class March {
     for (int z = first_; z < written_.end + kLag; z += Plan::kPeriod) {
       if constexpr (kWalled) {
         VOTIVE_UNROLL(1)
-        for (; z > kLag && z + Plan::kPeriod <= minOf(written_.end + kLag, trip_.z.extent); z += Plan::kPeriod)
+        for (; z > kLag && z + Plan::kPeriod <= minOf(written_.end + kLag, trip_.z.extent);
+             z += Plan::kPeriod)
           advance<false>(z, grid, fixed...);
         if (z == written_.end + kLag) break;
       }

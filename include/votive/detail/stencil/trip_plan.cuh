@@ -15,7 +15,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A trip's axes are x, the slice's y and the march. This is the grid's axis for one of them, or -1.
+/// A trip's axes are x, the slice's y and the march. This is the grid's axis for one of them, or
+/// -1.
 VOTIVE_HOST_DEVICE constexpr int gridAxisOf(int tripAxis, int rank) {
   if (tripAxis == 0 || rank == 3) return tripAxis;
   return tripAxis == 2 && rank == 2 ? 1 : -1;
@@ -80,10 +81,10 @@ struct TripPlan {
   static constexpr int mostSteps() {
     constexpr long long kPatchRegisters =
         (... + kRegisters<typename Fields::Cell>)*kPatchX * kPatchY;
-    if (kReachX > kPatchX || kReachY > kPatchY || kPatchRegisters > 48)
-      return 0;
+    if (kReachX > kPatchX || kReachY > kPatchY || kPatchRegisters > 48) return 0;
     const long long byRegisters = (Rank == 3 ? 144 : 96) / maxOf(kStepRegisters, 1);
-    const int byOverlap = minOf(kTileX / 8 / maxOf(kReachX, 1), kReachY == 0 ? 32 : kTileY / 6 / maxOf(kReachY, 1));
+    const int byOverlap =
+        minOf(kTileX / 8 / maxOf(kReachX, 1), kReachY == 0 ? 32 : kTileY / 6 / maxOf(kReachY, 1));
     return static_cast<int>(std::min<long long>({byRegisters, byOverlap, 16}));
   }
 
@@ -110,7 +111,8 @@ struct TripAxis {
     const int stride = side - (2 * halo);
     if (walled) {
       const bool single = extent <= side && extent % patch == 0;
-      tiles = single ? 1 : 1 + static_cast<unsigned>((maxOf(extent - side, 1) + stride - 1) / stride);
+      tiles =
+          single ? 1 : 1 + static_cast<unsigned>((maxOf(extent - side, 1) + stride - 1) / stride);
       return single || extent >= 2 * halo;
     }
     const int first = -((ghosts + patch - 1) / patch * patch);
@@ -125,7 +127,9 @@ struct TripAxis {
 
   VOTIVE_DEVICE Interval writtenBy(unsigned tile) const {
     const int end = extent + ghosts;
-    const auto after = [&](int origin) { return minOf(origin + side, end + (walled ? 0 : halo)) - halo; };
+    const auto after = [&](int origin) {
+      return minOf(origin + side, end + (walled ? 0 : halo)) - halo;
+    };
     return {tile == 0 ? -ghosts : after(regularOrigin(tile - 1)),
             tile + 1 == tiles ? end : after(regularOrigin(tile))};
   }

@@ -93,20 +93,22 @@ class TileStore {
   template <int WordBytes>
   VOTIVE_DEVICE void copyWords() const {
     const Interval bytes = bytesOfRow();
-    forEachPart<kRowVectors, Tile::kY>([bytes](const char* /*first*/, int part) { return [=](char* to, const char* from) {
-      VOTIVE_UNROLL(4)
-      for (int word = 0; word < kVector / WordBytes; ++word) {
-        const int start = (part + (word * int{kRowVectors})) * WordBytes;
-        if (start >= bytes.begin && start + WordBytes <= bytes.end) {
-          copyWord<WordBytes>(to, from, start);
-        } else if constexpr (WordBytes > kUnit) {
-          VOTIVE_UNROLL(1)
-          for (int byte = maxOf(start, bytes.begin); byte < minOf(start + WordBytes, bytes.end);
-               byte += kUnit)
-            copyWord<kUnit>(to, from, byte);
+    forEachPart<kRowVectors, Tile::kY>([bytes](const char* /*first*/, int part) {
+      return [=](char* to, const char* from) {
+        VOTIVE_UNROLL(4)
+        for (int word = 0; word < kVector / WordBytes; ++word) {
+          const int start = (part + (word * int{kRowVectors})) * WordBytes;
+          if (start >= bytes.begin && start + WordBytes <= bytes.end) {
+            copyWord<WordBytes>(to, from, start);
+          } else if constexpr (WordBytes > kUnit) {
+            VOTIVE_UNROLL(1)
+            for (int byte = maxOf(start, bytes.begin); byte < minOf(start + WordBytes, bytes.end);
+                 byte += kUnit)
+              copyWord<kUnit>(to, from, byte);
+          }
         }
-      }
-    };});
+      };
+    });
   }
 
   /// For small cells: the grid's aligned vectors wherever they fall in a row, and then its ends.

@@ -86,7 +86,8 @@ class WindowLoad {
         border_(border),
         block_(block) {}
 
-  /// Copies the bytes of each row whose words can be read without leaving the view, and tells which.
+  /// Copies the bytes of each row whose words can be read without leaving the view, and tells
+  /// which.
   template <class Word>
   VOTIVE_DEVICE Interval copyRows() const {
     const int ghosts = detail::ghostsWithin<Border>(layout_.reach).x;
@@ -169,7 +170,8 @@ class WindowLoad {
         for (unsigned i = 0; i < Batch; ++i) {
           // Loading the last row again costs less than a branch.
           const char* from = nullptr;
-          found[i] = source(layout_.rowStart(detail::minOf(first + (i * step), layout_.rows() - 1)), from);
+          found[i] =
+              source(layout_.rowStart(detail::minOf(first + (i * step), layout_.rows() - 1)), from);
           if (found[i]) vectors[i].load(from + start);
         }
         VOTIVE_UNROLL(Batch)
@@ -224,8 +226,9 @@ class WindowLoad {
         const Offset row = layout_.rowStart(share / units);
         const auto nth = static_cast<int>(share % units);
         if (share >= shares || !isWanted(row)) continue;
-        startUnit(batch[i], row,
-                  nth < left ? bytes.begin + (nth * kUnit) : bytes.end - ((nth - left + 1) * kUnit));
+        startUnit(
+            batch[i], row,
+            nth < left ? bytes.begin + (nth * kUnit) : bytes.end - ((nth - left + 1) * kUnit));
       }
       VOTIVE_UNROLL(kBatch)
       for (const auto& unit : batch) unit.finish();
