@@ -114,7 +114,8 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
     ASSERT_TRUE(grid.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
     ASSERT_TRUE(spare.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
   }
-  EXPECT_TRUE(trips > 0 || kFindsRaces);
+  // A debug build for a GPU keeps no slices in registers, and so takes no trips.
+  EXPECT_TRUE(trips > 0 || kFindsRaces || (kLight && !votive::kSimulated));
 }
 
 TEST_F(StencilSteps, EqualsASerialLoopIn1D) {

@@ -53,7 +53,7 @@ inline constexpr int kDirectCells =
     InColumns && ((sizeof(typename Fields::Cell) + ...) <= 2 || Task::kReduces) ? X_TALL : 4;
 
 enum class DirectMode {
-  columns,  ///< a thread's cells lie above each other, and share their loads
+  stacked,  ///< a thread's cells lie above each other, and share their loads
   apart,    ///< they lie a block apart
   singly,   ///< the same, but one at a time, since no NearReader serves the grid
 };
@@ -67,7 +67,7 @@ inline DirectMode directModeOf(Cells grid, Offset reach, std::size_t tall) {
       !crossesOnce(reach.y, grid.y) || !crossesOnce(reach.z, grid.z))
     return DirectMode::singly;
   // Narrow columns would store parts of sectors, and the rows that fill no column are slow.
-  return grid.x >= 16 && grid.y % tall * 6 <= grid.y ? DirectMode::columns : DirectMode::apart;
+  return grid.x >= 16 && grid.y % tall * 6 <= grid.y ? DirectMode::stacked : DirectMode::apart;
 }
 
 /// The cells of one launch. In columns, its first `tallRows` rows stand for a column each, and the

@@ -105,7 +105,7 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
   constexpr bool kSharesLoads = Task::kRank > 1 && kIsStaticRadius<typename Task::Radius>;
   constexpr unsigned kTall = kDirectCells<true, Task, Fields...>;
   const DirectMode mode = detail::directModeOf(detail::cellsOf(task.extents), task.reach(), kTall);
-  const bool inColumns = kSharesLoads && mode == DirectMode::columns;
+  const bool inColumns = kSharesLoads && mode == DirectMode::stacked;
   const auto kernel = inColumns ? directStencilKernel<kSharesLoads, Task, Functor, Fields...>
                                 : directStencilKernel<false, Task, Functor, Fields...>;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <votive/detail/stencil/direct_kernel.cuh>
+#include <votive/runtime/backend.cuh>
 
 #include <votive/detail/util/hide_macros.cuh>
 

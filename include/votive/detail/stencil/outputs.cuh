@@ -5,6 +5,7 @@
 #include <votive/core/pitched_span.cuh>
 #include <votive/detail/core/members.cuh>
 #include <votive/detail/stencil/reduction.cuh>
+#include <votive/detail/tile/reach.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {

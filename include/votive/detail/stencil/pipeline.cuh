@@ -5,6 +5,8 @@
 #include <votive/detail/core/values.cuh>
 #include <votive/detail/stencil/trip_plan.cuh>
 
+#include <votive/detail/util/hide_macros.cuh>
+
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -340,3 +342,5 @@ class Pipeline {
 
 }  // namespace detail
 VOTIVE_END_NAMESPACE
+
+#include <votive/detail/util/restore_macros.cuh>

@@ -11,8 +11,8 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The tiles of a trip that leaves the ghost cells for `later` steps, if they can cover the grid.
-/// It marches in one stretch.
+/// The tiles of a trip that leaves the ghost cells for `later` steps, if they can cover a slice.
+/// Its march is not cut into stretches yet.
 template <class Plan>
 std::optional<Trip> tilesOfTrip(Extents<Plan::kRank> extents, long long later) {
   const long long sides[] = {extents.x, extents.y, extents.z};

@@ -15,8 +15,7 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A trip's axes are x, the slice's y and the march. This is the grid's axis for one of them, or
-/// -1.
+/// A trip's axes are x, the slice's y and the march. This is the grid's axis for one, if any.
 VOTIVE_HOST_DEVICE constexpr int gridAxisOf(int tripAxis, int rank) {
   if (tripAxis == 0 || rank == 3) return tripAxis;
   return tripAxis == 2 && rank == 2 ? 1 : -1;
@@ -117,7 +116,7 @@ struct TripAxis {
     }
     const int first = -((ghosts + patch - 1) / patch * patch);
     start = first - halo;
-    tiles = static_cast<unsigned>((extent + ghosts - first + stride - 1) / stride);
+    tiles = static_cast<unsigned>(((extent + ghosts - first - 1) / stride) + 1);
     return true;
   }
 
