@@ -8,3 +8,4 @@
 #include <votive/algorithm/memory_profile.cuh>
 #include <votive/algorithm/scatter_table.cuh>
 #include <votive/algorithm/stencil.cuh>
+#include <votive/algorithm/stencil_steps.cuh>
