@@ -64,6 +64,21 @@ __global__ void extremes(int* failedLine) {
   CLAIM(same(abs(hidden(-1.5F)), 1.5F) && same(abs(hidden(-2)), 2));
 }
 
+template <class Vector>
+#if defined(VOTIVE_SIMULATOR) && !defined(__clang__)
+[[gnu::optimize("O2", "strict-aliasing")]]
+#endif
+__global__ void clearThrough(float* cells, int zero) {
+  cells[1] = 1;
+  reinterpret_cast<Vector*>(cells)[zero] = {};
+  cells[0] = cells[1];
+}
+
+TEST_F(KernelNames, VectorsMayMoveAnyType) {
+  EXPECT_EQ(resultsOf(4, {1, 1}, clearThrough<int4>, 0)[0], 0);
+  EXPECT_EQ(resultsOf(4, {1, 1}, clearThrough<uint2>, 0)[0], 0);
+}
+
 __global__ void integers(int* failedLine) {
   const unsigned low = hidden(0x33221100U);
   const unsigned high = hidden(0xf7665544U);

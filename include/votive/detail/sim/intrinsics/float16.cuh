@@ -29,7 +29,7 @@
    private:                                                                                \
     unsigned short bits_;                                                                  \
   };                                                                                       \
-  struct alignas(4) Pair {                                                                 \
+  struct [[gnu::may_alias]] alignas(4) Pair {                                              \
     Type x, y;                                                                             \
     Pair() = default;                                                                      \
     Pair(Type low, Type high) : x(low), y(high) {}                                         \

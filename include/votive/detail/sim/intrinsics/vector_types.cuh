@@ -1,20 +1,21 @@
-// CUDA's vector types, with its sizes and alignments.
+// CUDA's vector types, with its sizes and alignments. Kernels move arrays of any type through
+// them, which `may_alias` keeps an optimising host compiler from reordering.
 #pragma once
 
 #include <votive/detail/sim/intrinsics/keywords.cuh>
 
 // NOLINTBEGIN(bugprone-*, readability-identifier-naming): CUDA's own names, and types in macros
 
-#define VOTIVE_DETAIL_VECTOR4(name, T, alignment) \
-  struct alignas(alignment) name {                \
-    T x, y, z, w;                                 \
-  };                                              \
+#define VOTIVE_DETAIL_VECTOR4(name, T, alignment)     \
+  struct [[gnu::may_alias]] alignas(alignment) name { \
+    T x, y, z, w;                                     \
+  };                                                  \
   constexpr name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 // `struct uint3` is among the keywords, so the types of three have a macro to themselves.
 #define VOTIVE_DETAIL_VECTORS_AROUND3(name, T)                          \
   struct name##1 { T x; };                                              \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                    \
+  struct [[gnu::may_alias]] alignas(2 * sizeof(T)) name##2 { T x, y; }; \
   constexpr name##1 make_##name##1(T x) { return {x}; }                 \
   constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }         \
   constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
