@@ -80,6 +80,20 @@ TEST_F(ExternShared, AllNamesStartAtOneAddress) {
   }
 }
 
+using Row = int[4];
+VOTIVE_EXTERN_SHARED(volatile Row, rows);
+
+__global__ void transpose(int* values) {
+  extern volatile __shared__ int rows[][4];
+  rows[threadIdx.y][threadIdx.x] = static_cast<int>(rank());
+  __syncthreads();
+  values[rank()] = rows[threadIdx.x][threadIdx.y];
+}
+
+TEST_F(ExternShared, MayBeVolatileAndHaveRows) {
+  EXPECT_EQ(resultsOf(4, {1, {2, 2}, 2 * sizeof(Row)}, transpose), (std::vector<int>{0, 2, 1, 3}));
+}
+
 #if defined(VOTIVE_SIMULATOR)
 
 __global__ void readCell(float* found, unsigned at) {

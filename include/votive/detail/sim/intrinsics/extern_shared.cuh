@@ -24,7 +24,7 @@ struct ExternShared {
   // emits that only if one of them needs it.
   static inline thread_local const bool needsInitialiser = externShared != nullptr;
 
-  static constexpr bool instantiate(void* (* /*use*/)(), bool never = false) {
+  static constexpr bool instantiate(const volatile void* (* /*use*/)(), bool never = false) {
     return !never || (announced && needsInitialiser);
   }
 };
@@ -48,4 +48,4 @@ VOTIVE_END_NAMESPACE
 #define VOTIVE_DETAIL_EXTERN_SHARED(Type, name)                                      \
   VOTIVE_DETAIL_DECLARE_EXTERN(__shared__ Type name[] __asm__("votiveExternShared")) \
   static_assert(::votive::detail::simulator::ExternShared<void>::instantiate(        \
-      []() -> void* { return name; }))
+      []()->const volatile void* { return name; }))
