@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cuda/claims.cuh"
@@ -186,6 +187,33 @@ TEST_F(Groups, FloatsAddUpInCudasOrder) {
   EXPECT_EQ(sums[64], scan[20]);
 }
 
+/// The tiles pass different numbers of barriers, so none may wait for another.
+__global__ void useTilesOfWarps(int* failedLine) {
+  __shared__ cg::block_tile_memory<256> scratch;
+  __shared__ unsigned cells[256];
+  const auto half = cg::tiled_partition<128>(cg::this_thread_block(scratch));
+  const unsigned first = rank() / 128 * 128;
+  CLAIM(half.size() == 128 && half.thread_rank() == rank() - first);
+  CLAIM(half.meta_group_rank() == rank() / 128 && half.meta_group_size() == 2);
+  for (unsigned round = 0; round <= half.meta_group_rank(); ++round) {
+    cells[rank()] = rank() + round;
+    half.sync();
+    CLAIM(cells[rank() ^ 127] == (rank() ^ 127) + round);
+    cg::sync(half);
+    CLAIM(cg::reduce(half, rank(), cg::plus<unsigned>()) == (128 * first) + (127 * 64));
+  }
+  CLAIM(half.shfl(rank(), 77) == first + 77);
+  CLAIM((half.any(rank() == 200) != 0) == (first != 0));
+  CLAIM((half.all(rank() != 200) != 0) == (first == 0));
+
+  const auto quarter = cg::tiled_partition<64>(half);
+  CLAIM(quarter.meta_group_rank() == rank() / 64 % 2 && quarter.meta_group_size() == 2);
+  CLAIM(cg::reduce(quarter, rank(), cg::greater<unsigned>()) == (rank() | 63));
+  CLAIM(cg::tiled_partition<32>(half).meta_group_rank() == rank() / 32 % 4);
+}
+
+TEST_F(Groups, TilesOfSeveralWarps) { EXPECT_EQ(resultOf({5, {64, 4}}, useTilesOfWarps), 0); }
+
 /// In each round, every cell takes the value of the one a block further on, plus one.
 __global__ void rotateCells(unsigned* cells, int rounds) {
   const cg::grid_group grid = cg::this_grid();
@@ -204,6 +232,7 @@ TEST_F(Groups, AGridBarrierServesTheGridThatOccupancyGives) {
   cudaDeviceProp device{};
   ASSERT_EQ(cudaGetDeviceProperties(&device, 0), cudaSuccess);
   ASSERT_EQ(device.cooperativeLaunch, 1);
+  EXPECT_EQ(device.managedMemory, 1);
   ASSERT_EQ(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, rotateCells, kThreads, 0),
             cudaSuccess);
   const auto blocks = static_cast<unsigned>(each * device.multiProcessorCount);
@@ -217,7 +246,9 @@ TEST_F(Groups, AGridBarrierServesTheGridThatOccupancyGives) {
   EXPECT_EQ(cudaLaunchCooperativeKernel(rotateCells, blocks + 1, kThreads, arguments),
             cudaErrorCooperativeLaunchTooLarge);
   EXPECT_EQ(cudaGetLastError(), cudaErrorCooperativeLaunchTooLarge);
-  ASSERT_EQ(cudaLaunchCooperativeKernel(rotateCells, blocks, kThreads, arguments), cudaSuccess);
+  // NOLINTNEXTLINE(*-casting, *-cstyle-cast): as CUDA's samples write it
+  ASSERT_EQ(cudaLaunchCooperativeKernel((void*)rotateCells, blocks, kThreads, arguments),
+            cudaSuccess);
   const auto end = toHost(cells);
   for (unsigned i = 0; i < end.size(); ++i)
     ASSERT_EQ(end[i], start[(i + (7 * kThreads)) % end.size()] + 7);
@@ -234,6 +265,15 @@ TEST_F(Groups, AGridBarrierIsRefusedIfABlockIsNotResident) {
   EXPECT_EQ(reportOfGroups({4, 3}, meet), "no error");
   EXPECT_TRUE(
       contains(reportOfGroups({5, 3}, meet), "all 5 blocks to be resident, and only 4 are"));
+}
+
+TEST_F(Groups, AWarpThatMissesItsTilesBarrierIsReported) {
+  const auto miss = [](int*) {
+    if (rank() < 32) cg::tiled_partition<64>(cg::this_thread_block()).sync();
+  };
+  const auto limit = std::exchange(votive::sim::options().spinLimit, 1000);
+  EXPECT_TRUE(contains(reportOfGroups({1, 64}, miss), "tile.sync"));
+  votive::sim::options().spinLimit = limit;
 }
 
 constexpr int kSplitLine = __LINE__ + 3;

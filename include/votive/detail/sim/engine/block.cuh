@@ -129,6 +129,11 @@ class Block {
   VOTIVE_DETAIL_HOT Warp warp() { return scheduler_.warp(running_->warp()); }
   void* dynamicShared() { return shared_.data(); }
 
+  /// Counts the warps at all barriers so far of the running thread's tile of `warps` warps.
+  std::uint64_t& tileArrivals(unsigned warps) {
+    return tileArrivals_[(kMostWarps + running_->warp()) / warps];
+  }
+
   /// Lets any thread run next, this one included.
   VOTIVE_DETAIL_STEP void yield(const Call& call) {
     running_->reach(call);
@@ -367,6 +372,7 @@ class Block {
   std::uint64_t lastStep_ = 0;  // of this slice
   volatile std::sig_atomic_t inKernel_ = 0;
 
+  std::uint64_t tileArrivals_[kMostWarps]{};  // the tiles of all sizes, as a binary tree
   Call barrierCall_;
   Tally arrived_{};
   Tally lastTally_{};  // safe to share: the next barrier cannot open until every thread has read it

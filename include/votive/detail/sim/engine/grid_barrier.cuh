@@ -17,6 +17,15 @@ inline std::string whyNotResident(dim3 grid, const sim::Options& options) {
          " are; launch fewer, or raise residentBlocks in votive::sim::options()";
 }
 
+inline void arriveAndWait(const Call& call, std::uint64_t* arrivals, std::uint64_t expected,
+                          Scope scope) {
+  fence(call, Order::release, scope);
+  const std::uint64_t round =
+      readModifyWrite(call, arrivals, std::uint64_t{1}, std::plus<>{}) / expected;
+  while (load(call, arrivals) / expected == round) sleep(call, 100);
+  fence(call, Order::acquire, scope);
+}
+
 inline void syncGrid(SourceLine site) {
   const Call call{"grid.sync", site};
   std::uint64_t* arrivals = nullptr;
@@ -28,14 +37,7 @@ inline void syncGrid(SourceLine site) {
   }
 
   barrier(call.name, site, 0);
-  if (arrivals != nullptr) {
-    const std::uint64_t blocks = volumeOf(gridDim);
-    fence(call, Order::release, Scope::device);
-    const std::uint64_t round =
-        readModifyWrite(call, arrivals, std::uint64_t{1}, std::plus<>{}) / blocks;
-    while (load(call, arrivals) / blocks == round) sleep(call, 100);
-    fence(call, Order::acquire, Scope::device);
-  }
+  if (arrivals != nullptr) arriveAndWait(call, arrivals, volumeOf(gridDim), Scope::device);
   barrier(call.name, site, 0);
 }
 

@@ -2,7 +2,7 @@
 // floats has a GPU's bits.
 #pragma once
 
-#include <votive/detail/sim/groups/groups.cuh>
+#include <votive/detail/sim/groups/partitions.cuh>
 
 // NOLINTBEGIN(readability-identifier-naming): CUDA's own names
 
@@ -41,10 +41,18 @@ T exclusive_scan(const coalesced_group& group, T value, Op op = {}, VOTIVE_DETAI
 
 template <unsigned Size, class T, class Op>
 T reduce(const thread_block_tile<Size>& tile, T value, Op op, VOTIVE_DETAIL_SITE) {
-  for (unsigned flip = Size / 2; flip != 0; flip /= 2) {
-    value = op(value, tile.shfl_xor(value, flip, site));
+  if constexpr (Size > 32) {
+    const thread_block_tile<32> warp({~0U});
+    const auto oneForEachWarp = cooperative_groups::tiled_partition<Size / 32>(warp);
+    const T part = tile.fromWarp(cooperative_groups::reduce(warp, value, op, site),
+                                 oneForEachWarp.thread_rank(), site);
+    return cooperative_groups::reduce(oneForEachWarp, part, op, site);
+  } else {
+    for (unsigned flip = Size / 2; flip != 0; flip /= 2) {
+      value = op(value, tile.shfl_xor(value, flip, site));
+    }
+    return value;
   }
-  return value;
 }
 
 template <class T, class Op>

@@ -17,6 +17,20 @@ inline unsigned long long rankOf(uint3 index, dim3 shape) {
 
 inline unsigned ownLane() { return static_cast<unsigned>(rankOf(threadIdx, blockDim) % warpSize); }
 
+/// For the caller's tile of `warps` warps, a power of two from 2 up.
+inline void syncWarps(unsigned warps, SourceLine site) {
+  const Call call{"tile.sync", site};
+  std::uint64_t* arrivals = nullptr;
+  {
+    const Block::Uninterrupted block;
+    if (block->thread().lane() == 0) arrivals = &block->tileArrivals(warps);
+  }
+
+  syncLanes(call, ~0U);
+  if (arrivals != nullptr) arriveAndWait(call, arrivals, warps, Scope::block);
+  syncLanes(call, ~0U);
+}
+
 /// Some lanes of the caller's warp, which count as ranks from the lowest up.
 struct LaneSet {
   unsigned mask;
@@ -53,28 +67,32 @@ namespace cooperative_groups {
 /// Any of the groups below.
 class thread_group {
  public:
-  enum class Kind { lanes, block, grid };
+  enum class Kind { lanes, warps, block, grid };
 
-  explicit thread_group(Kind kind, votive::detail::simulator::LaneSet lanes = {~0U})
-      : kind_(kind), lanes_(lanes) {}
+  explicit thread_group(Kind kind, votive::detail::simulator::LaneSet lanes = {~0U},
+                        unsigned warps = 1)
+      : kind_(kind), lanes_(lanes), warps_(warps) {}
 
   unsigned long long size() const { return num_threads(); }
 
   unsigned long long num_threads() const {
     using votive::detail::simulator::volumeOf;
     if (kind_ == Kind::lanes) return lanes_.size();
+    if (kind_ == Kind::warps) return 32ULL * warps_;
     return volumeOf(blockDim) * (kind_ == Kind::grid ? volumeOf(gridDim) : 1);
   }
 
   unsigned long long thread_rank() const {
     using namespace votive::detail::simulator;
     if (kind_ == Kind::lanes) return lanes_.rankOfLane(ownLane());
+    if (kind_ == Kind::warps) return rankOf(threadIdx, blockDim) % size();
     const auto blocksBefore = kind_ == Kind::grid ? rankOf(blockIdx, gridDim) : 0;
     return (blocksBefore * volumeOf(blockDim)) + rankOf(threadIdx, blockDim);
   }
 
   void sync(VOTIVE_DETAIL_SITE) const {
     if (kind_ == Kind::lanes) __syncwarp(lanes_.mask, site);
+    if (kind_ == Kind::warps) votive::detail::simulator::syncWarps(warps_, site);
     if (kind_ == Kind::block) __syncthreads(site);
     if (kind_ == Kind::grid) votive::detail::simulator::syncGrid(site);
   }
@@ -85,6 +103,7 @@ class thread_group {
  private:
   Kind kind_;
   votive::detail::simulator::LaneSet lanes_;
+  unsigned warps_;
 };
 
 class thread_block : public thread_group {
@@ -176,36 +195,9 @@ class coalesced_group : public thread_group {
   }
 };
 
-template <unsigned Size, class Parent = void>
-class thread_block_tile;
-
-template <unsigned Size>
-class thread_block_tile<Size, void> : public coalesced_group {
-  static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
-                "In the simulator, a tile has 1, 2, 4, 8, 16 or 32 threads.");
-
- public:
-  using coalesced_group::coalesced_group;
-
-  static constexpr unsigned size() { return Size; }
-  static constexpr unsigned num_threads() { return Size; }
-  static unsigned thread_rank() { return votive::detail::simulator::ownLane() % Size; }
-
-  template <class T, class Bits>
-  T shfl_xor(T value, Bits flip, VOTIVE_DETAIL_SITE) const {
-    return shflOrKeep(value, thread_rank() ^ static_cast<unsigned>(flip), site);
-  }
-};
-
-template <unsigned Size, class Parent>
-class thread_block_tile : public thread_block_tile<Size> {
- public:
-  using thread_block_tile<Size>::thread_block_tile;
-};
-
 inline thread_block this_thread_block() { return {}; }
 
-/// Scratch for tiles of several warps. It lets a file compile whose templates mention those.
+/// A GPU's scratch for tiles of several warps. The simulator has its own.
 template <unsigned Threads = 1024>
 struct block_tile_memory {};
 
@@ -215,10 +207,6 @@ thread_block this_thread_block(block_tile_memory<Threads>& /*scratch*/) {
 }
 
 inline grid_group this_grid() { return {}; }
-
-inline thread_block_tile<1> this_thread() {
-  return thread_block_tile<1>({1U << votive::detail::simulator::ownLane()});
-}
 
 inline coalesced_group coalesced_threads(VOTIVE_DETAIL_SITE) {
   return coalesced_group({__activemask(site)});

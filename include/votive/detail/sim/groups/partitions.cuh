@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <type_traits>
-#include <votive/detail/sim/groups/groups.cuh>
+#include <votive/detail/sim/groups/tiles.cuh>
 
 // NOLINTBEGIN(readability-identifier-naming): CUDA's own names
 
@@ -27,7 +27,13 @@ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size
 
 template <unsigned Size, class Parent>
 thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
-  return thread_block_tile<Size, Parent>(cooperative_groups::tiled_partition(parent, Size).lanes());
+  using Tile = thread_block_tile<Size, Parent>;
+  if constexpr (Size > 32) {
+    return Tile({~0U, static_cast<unsigned>(parent.thread_rank() / Size),
+                 static_cast<unsigned>((parent.size() + Size - 1) / Size)});
+  } else {
+    return Tile(cooperative_groups::tiled_partition(parent, Size).lanes());
+  }
 }
 
 inline coalesced_group binary_partition(const coalesced_group& parent, bool side,

@@ -17,7 +17,7 @@ struct cudaDeviceProp {
   int l2CacheSize, integrated, canMapHostMemory;
   std::size_t totalGlobalMem, totalConstMem;
   std::size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
-  int cooperativeLaunch;
+  int cooperativeLaunch, managedMemory;
 };
 
 enum cudaDeviceAttr {
@@ -98,6 +98,7 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp* to, int device) {
     to->sharedMemPerBlockOptin = from.sharedBytesPerBlock;
     to->sharedMemPerMultiprocessor = from.sharedBytesPerMultiprocessor;
     to->cooperativeLaunch = from.computeMajor >= 6;
+    to->managedMemory = 1;
   };
   return simulator::RuntimeCall(__func__)
       .require(to != nullptr)

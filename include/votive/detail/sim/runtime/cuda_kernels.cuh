@@ -171,9 +171,20 @@ cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid
 template <class... Rest>
 cudaError_t cudaLaunchCooperativeKernel(const void* /*kernel*/, Rest... /*rest*/) {
   static_assert(sizeof...(Rest) == 0,
-                "The simulator needs the kernel's type: pass it without the cast to void*, as CUDA "
-                "also allows.");
+                "The simulator needs the kernel's type: pass `kernel` or `(void*)kernel`, and no "
+                "variable of type void*.");
   return cudaErrorInvalidDeviceFunction;
 }
+
+// Nearly every caller writes `(void*)kernel`, which loses the types of the arguments. So a leading
+// cast is dropped: with one or without, CAST remains, and is pasted into a macro for nothing.
+#define VOTIVE_DETAIL_CAST(...) VOTIVE_DETAIL_CAST
+#define VOTIVE_DETAIL_NO_VOTIVE_DETAIL_CAST
+#define VOTIVE_DETAIL_PASTE_NO(...) VOTIVE_DETAIL_NO_##__VA_ARGS__
+#define VOTIVE_DETAIL_DROP_CAST(...) VOTIVE_DETAIL_PASTE_NO(__VA_ARGS__)
+
+// NOLINTNEXTLINE(readability-identifier-naming): CUDA's own name
+#define cudaLaunchCooperativeKernel(...) \
+  cudaLaunchCooperativeKernel(VOTIVE_DETAIL_DROP_CAST(VOTIVE_DETAIL_CAST __VA_ARGS__))
 
 #include <votive/detail/util/restore_macros.cuh>
