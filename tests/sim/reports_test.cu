@@ -143,6 +143,11 @@ TEST_F(Reports, AShuffleFromAnAbsentLaneWarnsOnceForItsLine) {
   EXPECT_EQ(warningsUnder(votive::sim::Response::warn), "");
 }
 
+TEST_F(Reports, AShuffleFromAnAbsentLaneCanGiveZero) {
+  votive::sim::options().absentLanes = votive::sim::Response::zero;
+  EXPECT_EQ(resultOf({1, 16}, sumSixteen), 16);
+}
+
 TEST_F(Reports, AShuffleFromAnAbsentLaneCanBeFatal) {
   votive::sim::options().absentLanes = votive::sim::Response::fail;
   const auto unnamed = [](int*) { __shfl_xor_sync(1U << rank(), 0, 1); };

@@ -22,7 +22,8 @@ namespace sim {
 enum class Response {
   ignore,
   warn,  ///< prints on standard error, once for each line of source
-  fail   ///< ends the launch with a report
+  fail,  ///< ends the launch with a report
+  zero,  ///< says nothing, and gives 0 in place of garbage
 };
 
 /// How the simulator runs a launch.
@@ -69,7 +70,7 @@ inline Options& options() {
     detail::readEnvironment("VOTIVE_SIM_TIME_LIMIT", initial.timeLimit);
     detail::readEnvironment("VOTIVE_SIM_LOCK_STEP", initial.lockStep);
     detail::readEnvironment("VOTIVE_SIM_ABSENT_LANES", initial.absentLanes,
-                            {"ignore", "warn", "fail"});
+                            {"ignore", "warn", "fail", "zero"});
     return initial;
   }();
   return current;

@@ -39,6 +39,7 @@ inline std::string describeAbsentLane(const Thread& reader, Warp warp) {
   Block& block = Block::current();
   const Thread& reader = block.thread();
   const sim::Response response = block.launch().options.absentLanes;
+  if (response == sim::Response::zero) return 0;
 
   // Votive's own algorithms read such lanes, and ignore the values.
   if (response != sim::Response::ignore &&
