@@ -10,7 +10,7 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
-struct Census {
+struct GroupCensus {
   unsigned long long refused;
   unsigned groups;
   unsigned outOfRange;  ///< whether a FixedSum is
@@ -23,7 +23,7 @@ inline constexpr unsigned kListedEach = 8;
 
 template <class Key>
 __global__ void __launch_bounds__(kTotalsThreads)
-    listTakenSlots(GroupIndex<Key> table, unsigned* list, Census* census) {
+    listTakenSlots(GroupIndex<Key> table, unsigned* list, GroupCensus* census) {
   const Lane self(laneIndex());
   const std::size_t first = ((gridRank() - self.lane()) * kListedEach) + self.lane();
   if (first == 0) census->refused = table.status->refused;
@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(kTotalsThreads)
 template <class Key, class T, class Op>
 __global__ void __launch_bounds__(kTotalsThreads)
     gatherGroups(HashTable<Key, T, Op> table, Span<const unsigned> list, unsigned readers,
-                 Key* keys, T* totals, Census* census) {
+                 Key* keys, T* totals, GroupCensus* census) {
   [[maybe_unused]] const NotWaiting reading{};
   detail::forEachKey(list.size(), readers, [&](std::size_t group, Readers lanes, bool writes) {
     const unsigned slot = list[group];
@@ -78,7 +78,7 @@ class TakenSlots {
         stream_(std::move(stream)),
         list_(call, table.keys().count(), stream_.get()),
         onDevice_(call, 1, stream_.get()) {
-    detail::zeroOnStream(call, onDevice_.data(), sizeof(Census), stream_.get());
+    detail::zeroOnStream(call, onDevice_.data(), sizeof(GroupCensus), stream_.get());
     votive::launch({detail::ceilDiv(table.keys().count(), kListedEach * kTotalsThreads),
                     kTotalsThreads, 0, stream_.get()},
                    listTakenSlots<Key>, table.groups, list_.data(), onDevice_.data());
@@ -104,14 +104,16 @@ class TakenSlots {
   }
 
  private:
-  Census readCensus() const { return detail::readOnStream(call_, onDevice_.data(), stream_.get()); }
+  GroupCensus readCensus() const {
+    return detail::readOnStream(call_, onDevice_.data(), stream_.get());
+  }
 
   const char* call_;
   HashTable<Key, T, Op> table_;
   StreamRef stream_;
   Scratch<unsigned> list_;
-  Scratch<Census> onDevice_;
-  Census census_{};
+  Scratch<GroupCensus> onDevice_;
+  GroupCensus census_{};
 };
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
