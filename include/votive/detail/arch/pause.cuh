@@ -33,31 +33,35 @@ VOTIVE_DEVICE void pauseFor([[maybe_unused]] unsigned cycles) {
 #endif
 }
 
-/// Whether a waiting lane can let the rest of its warp run on without it.
+/// Waits until a counter in shared memory seems to be at `wanted`, or both it and `pulse` to have
+/// stopped. It promises nothing, but unlike a loop of atomic loads it keeps the warp's other lanes
+/// from running on.
+VOTIVE_DEVICE void spinWhileMoving([[maybe_unused]] const unsigned& counter,
+                                   [[maybe_unused]] unsigned wanted,
+                                   [[maybe_unused]] const unsigned& pulse) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
-inline constexpr bool kWaitsSplitWarps = true;
-#else
-inline constexpr bool kWaitsSplitWarps = false;
-#endif
-
-/// What 2 or 4 bytes of shared memory seem to hold. It promises nothing, but unlike a loop of
-/// atomic loads, a loop of these keeps the warp together. `turn` differs from pass to pass, and is
-/// under 2^16.
-template <class Word>
-VOTIVE_DEVICE unsigned glanceAt(const Word& word, [[maybe_unused]] unsigned turn) {
-#if defined(__CUDA_ARCH__)
+  constexpr unsigned kLooksInRound = 512;
+  constexpr unsigned kMostRounds = (1 << 16) - kLooksInRound;
   // A weak load, at an address that the assembler cannot see to be the same each time.
-  const void* const pointer = __builtin_addressof(word);
-  const unsigned address = static_cast<unsigned>(__cvta_generic_to_shared(pointer)) + (turn >> 16);
-  unsigned seen = 0;
-  if constexpr (sizeof(Word) == 2) {  // NOLINT(bugprone-branch-clone): it does not read asm
-    asm volatile("ld.shared.u16 %0, [%1];" : "=r"(seen) : "r"(address) : "memory");
-  } else {
-    asm volatile("ld.shared.u32 %0, [%1];" : "=r"(seen) : "r"(address) : "memory");
+  const auto glanceAt = [](const unsigned& word, unsigned turn) {
+    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&word));
+    unsigned seen = 0;
+    asm volatile("ld.shared.u32 %0, [%1];" : "=r"(seen) : "r"(address + (turn >> 16)) : "memory");
+    return seen;
+  };
+  unsigned last = glanceAt(counter, 0) + glanceAt(pulse, 0);
+  VOTIVE_UNROLL(1)
+  for (unsigned round = 0; round < kMostRounds; ++round) {
+    unsigned seen = 0;
+    VOTIVE_UNROLL(1)
+    for (unsigned look = round; look != round + kLooksInRound; ++look) {
+      seen = glanceAt(counter, look);
+      if (seen == wanted) return;
+    }
+    seen += glanceAt(pulse, round);
+    if (seen == last) return;
+    last = seen;
   }
-  return seen;
-#else
-  return word;
 #endif
 }
 

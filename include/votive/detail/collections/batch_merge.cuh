@@ -88,6 +88,7 @@ class BatchMerge {
                            const T& value, unsigned place, unsigned count, Compare& compare) {
     const bool brings = place < count;
     const unsigned newBelow = sortBatch(group, value, place, count, compare);
+    group.showProgress();
     unsigned oldBelow = 0;
     if (brings) {
       oldBelow = detail::countLeading(
@@ -165,6 +166,7 @@ class BatchMerge {
     const unsigned moving = detail::minOf(dropped != 0 ? gap(count - 1) : size - gap(0), size);
     VOTIVE_UNROLL(1)
     for (unsigned moved = 0; moved < moving; moved += kMovesPerTrip * group.threads()) {
+      group.showProgress();
       const auto turn = [&](unsigned move) {
         return moved + (move * group.threads()) + group.rank();
       };

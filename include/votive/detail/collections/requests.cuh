@@ -15,15 +15,22 @@ namespace detail {
 template <class Group>
 class Requests : public Group {
  public:
-  VOTIVE_DEVICE Requests(const Group& group, unsigned count, unsigned place)
-      : Group(group), count_(count), place_(place) {}
+  VOTIVE_DEVICE Requests(const Group& group, unsigned count, unsigned place,
+                         TicketLock* held = nullptr)
+      : Group(group), count_(count), place_(place), held_(held) {}
 
   VOTIVE_DEVICE unsigned count() const { return count_; }
   VOTIVE_DEVICE unsigned place() const { return place_; }
 
+  /// For each step of a change that can take long.
+  VOTIVE_DEVICE void showProgress() const {
+    if constexpr (Group::kMaxThreads == kWarpLanes) held_->showProgress();
+  }
+
  private:
   unsigned count_;
   unsigned place_;
+  TicketLock* held_;  // by a coalesced group
 };
 
 using RequestScan = BallotScan<kMaxBlockThreads / kWarpLanes>;
@@ -71,7 +78,7 @@ VOTIVE_DEVICE bool changeUnderLock(TicketLock& lock, State& state, Change change
   bool granted = false;
   lock.serve(arrived, [&](LaneMask peers) {
     const CoalescedGroup lanes = arrived.partition(peers);
-    granted = detail::changeState({lanes, lanes.threads(), lanes.rank()}, state, change);
+    granted = detail::changeState({lanes, lanes.threads(), lanes.rank(), &lock}, state, change);
   });
   return granted;
 }
@@ -86,7 +93,7 @@ VOTIVE_DEVICE bool changeAsWarp(TicketLock& lock, State& state, bool active, Cha
   const unsigned place = active ? countBits(asking & warp.earlierLanes()) : ~0U;
   bool granted = false;
   const auto section = [&](LaneMask /*peers*/) {
-    granted = detail::changeState({warp, countBits(asking), place}, state, change);
+    granted = detail::changeState({warp, countBits(asking), place, &lock}, state, change);
   };
   lock.serveGroup(warp, kAllLanes, section);
   return granted;

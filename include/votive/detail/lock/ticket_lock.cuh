@@ -5,10 +5,10 @@
 // falls apart into single lanes. So the usual path here has no such loop, which takes a fair lock:
 // a waiter needs just one atomic, and can tell that the queue moves.
 //
-// A waiter must give way if it may be keeping the holder from running, which happens only within a
-// warp. So each ticket is signed with its warp's number, and other warps sit out even a long
-// section. If they gave way, they would come back in smaller groups. Those take longer over a
-// priority queue, so the next waiters would give way too, and the block would never recover.
+// A waiter must give way if the holder stands still, since it may be what keeps the holder from
+// running. But it must sit out a section that is merely long. Otherwise its warp comes back in
+// smaller groups, whose sections take longer still, and the block never recovers. So a long section
+// shows its progress.
 #pragma once
 
 #include <votive/arch/scoped.cuh>
@@ -45,18 +45,13 @@ class TicketLock {
   VOTIVE_DEVICE void serveGroup(const CoalescedGroup& group, LaneMask peers, Section& section) {
     const bool leads = group.leads(peers);
     unsigned ticket = 0;
-    if (leads) {
-      // Not fetchAdd, nor a limit of 2^32 - 1: the assembler would put a vote of its own around it.
+    // Not fetchAdd, nor a limit of 2^32 - 1: the assembler would put a vote of its own around it.
+    if (leads)
       ticket = scoped::fetchInc<Order::relaxed, Scope::block>(&next_, kLastTicket, InEitherSpace{});
-      if constexpr (kWaitsSplitWarps) {
-        scoped::store<Order::relaxed, Scope::block>(&signatures_[ticket % kSignatures],
-                                                    ownSignatureOn(ticket), InEitherSpace{});
-      }
-    }
     ticket = shuffleWord(ticket, lowestBit(peers), peers);
 
     if (ticketsBefore(ticket) != 0) {
-      if constexpr (kWaitsSplitWarps) spinFor(ticket);
+      spinWhileMoving(serving_, ticket, pulse_);
       if (unsigned before = ticketsBefore(ticket)) {
         do {
           pauseFor(before * kCyclesPerTicket);
@@ -69,46 +64,23 @@ class TicketLock {
     syncWarp(peers);  // shows the others what the first wrote last
   }
 
+  /// A holder calls, at least every ten thousand cycles.
+  VOTIVE_DEVICE void showProgress() {
+    scoped::store<Order::relaxed, Scope::block>(&pulse_, cycleCount(), InEitherSpace{});
+  }
+
  private:
-  /// Returns when it seems to be the turn of `ticket`, or time to give way.
-  VOTIVE_DEVICE void spinFor(unsigned ticket) const {
-    unsigned last = ticket;
-    VOTIVE_UNROLL(1)
-    for (unsigned stalls = 0; stalls < kMostStalls; ++stalls) {
-      unsigned serving = 0;
-      VOTIVE_UNROLL(1)
-      for (unsigned looks = 0; looks < kLooksInStall; ++looks) {
-        serving = detail::glanceAt(serving_, looks + stalls);
-        if (serving == ticket) return;
-      }
-      const unsigned difference =
-          detail::glanceAt(signatures_[serving % kSignatures], stalls) ^ ownSignatureOn(serving);
-      const bool ofAnotherWarp = difference != 0 && difference < kSignatures;
-      if (serving == last && !ofAnotherWarp) return;
-      if (serving != last) stalls = 0;
-      last = serving;
-    }
-  }
-
-  /// The ticket's low bits tell a signature from a stale one.
-  VOTIVE_DEVICE static unsigned short ownSignatureOn(unsigned ticket) {
-    return static_cast<unsigned short>((ticket * kSignatures) + (threadRank() / kWarpLanes));
-  }
-
   VOTIVE_DEVICE unsigned ticketsBefore(unsigned ticket) const {
     const unsigned serving = scoped::load<Order::acquire, Scope::block>(&serving_, InEitherSpace{});
     return (ticket - serving) & kLastTicket;
   }
 
   static constexpr unsigned kLastTicket = ~0U / 2;
-  static constexpr unsigned kSignatures = kMaxBlockThreads / kWarpLanes;
-  static constexpr unsigned kLooksInStall = 256;
-  static constexpr unsigned kMostStalls = 1024;  // some milliseconds, in case of a cycle of locks
   static constexpr unsigned kCyclesPerTicket = 256;
 
   unsigned next_;
   unsigned serving_;
-  unsigned short signatures_[kSignatures];
+  unsigned pulse_;
 };
 
 }  // namespace detail
