@@ -76,6 +76,7 @@ Rgb sharpAt(int x, int y) {
 
 std::vector<Rgb> blurredOnCpu(Tap tap, int reach) {
   std::vector<Rgb> pixels(std::size_t{kWidth} * kHeight);
+  const votive::PitchedSpan<Rgb, 2> view(pixels.data(), {kWidth, kHeight});
   for (int x = 0; x < kWidth; ++x) {
     Sums across[kHeight] = {};
     for (int y = 0; y < kHeight; ++y) {
@@ -86,7 +87,7 @@ std::vector<Rgb> blurredOnCpu(Tap tap, int reach) {
       Sums down{};
       for (int d = -reach; d <= reach; ++d)
         down = tap(down, across[std::clamp(y + d, 0, kHeight - 1)], 0, d);
-      pixels[static_cast<std::size_t>((y * kWidth) + x)] = static_cast<Rgb>(down);
+      view(x, y) = static_cast<Rgb>(down);
     }
   }
   return pixels;

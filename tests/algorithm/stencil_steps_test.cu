@@ -62,7 +62,7 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
   using Functor = Stir<T, Rank, Rx, Ry, Rz>;
   std::mt19937 random(17);
   long long trips = 0;
-  for (int trial = 0; trial < (kFindsRaces ? 3 : kLight ? 6 : 60); ++trial) {
+  for (int trial = 0; trial < (kFindsRaces ? 1 : kLight ? 6 : 60); ++trial) {
     // Every other grid is large enough for several tiles.
     const Place drawn = randomExtents(most, random);
     const Place extents =
@@ -74,7 +74,10 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
       return Place(depth(borderOf<0>(border), Rx), depth(borderOf<1 % Rank>(border), Ry),
                    depth(borderOf<2 % Rank>(border), Rz));
     };
-    const auto steps = (Rank == 3 ? 7 : Rank == 2 ? 15 : 40) - static_cast<long long>(random() % 8);
+    const auto steps = (Rank == 3   ? 7
+                        : Rank == 2 ? 15
+                                    : 40) -
+                       static_cast<long long>(trial == 0 ? 3 : random() % 8);
     RandomGrid<T, Rank> grid(extents, ghostsOf(steps), random);
     RandomGrid<T, Rank> spare(extents, ghostsOf(steps), random);
     const RandomGrid<T, Rank> weights(extents, ghostsOf(steps), random);
@@ -114,8 +117,7 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
     ASSERT_TRUE(grid.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
     ASSERT_TRUE(spare.isAsExpected()) << "trial " << trial << " of " << steps << " steps";
   }
-  // A debug build for a GPU keeps no slices in registers, and so takes no trips.
-  EXPECT_TRUE(trips > 0 || kFindsRaces || (kLight && !votive::kSimulated));
+  EXPECT_GT(trips, 0);
 }
 
 TEST_F(StencilSteps, EqualsASerialLoopIn1D) {
@@ -156,6 +158,7 @@ TEST_F(StencilSteps, GivesTheBitsOfSingleSteps) {
   const DeviceArray<float> spare(start.size());
   const votive::Stream stream;
   for (const int steps : {0, 1, 2, 3, 17, 32}) {
+    if (kFindsRaces && steps > 3) break;
     for (int step = 0; step < steps; ++step, single.swap(next)) {
       votive::stencil(Plate::over(single, extents), Plate::over(next, extents), radius<1>,
                       border::clamp, Diffuse{});

@@ -35,22 +35,11 @@ class Divisor {
   unsigned shift_ = 0;
 };
 
-#ifndef X_TALL
-#define X_TALL 16
-#endif
-#ifndef X_INNER
-#define X_INNER 0
-#endif
-#ifndef X_DB
-#define X_DBB
-#else
-#define X_DBB , X_DB
-#endif
 /// The cells of a thread, whose loads are in flight together. Small cells take more to keep the
 /// memory busy, and a reduction takes more to repay its work for each warp.
 template <bool InColumns, class Task, class... Fields>
 inline constexpr int kDirectCells =
-    InColumns && ((sizeof(typename Fields::Cell) + ...) <= 2 || Task::kReduces) ? X_TALL : 4;
+    InColumns && ((sizeof(typename Fields::Cell) + ...) <= 2 || Task::kReduces) ? 16 : 4;
 
 enum class DirectMode {
   stacked,  ///< a thread's cells lie above each other, and share their loads
@@ -118,11 +107,7 @@ struct NearCell : Offset {
     using Byte = stl::conditional_t<stl::is_const_v<T>, const char, char>;
     auto* const first = reinterpret_cast<Byte*>(view.address(Point<Rank>::of(x, y - above, z)));
     const auto times = [](int count, std::size_t bytes) {
-#ifdef X_32
-      return static_cast<long long>(count) * static_cast<int>(bytes);
-#else
       return count * static_cast<long long>(bytes);
-#endif
     };
     return reinterpret_cast<T*>(first + times(at.y - y + above, view.pitchBytes()) +
                                 times(at.z - z, view.planePitchBytes())) +
@@ -152,7 +137,7 @@ struct NearReader {
       index = inside   ? index
               : by < 0 ? minOf(-index, extent - 1)
                        : maxOf((2 * extent) - 2 - index, 0);
-    } else if constexpr (stl::is_same_v<Along, border::Clamp>) {
+    } else if constexpr (!stl::is_same_v<Along, border::Ghost>) {
       index = by == 0 ? index : by < 0 ? maxOf(index, 0) : minOf(index, extent - 1);
     }
     return inside || !kIsConstantBorder<Along>;
@@ -164,20 +149,19 @@ struct NearReader {
     const bool x = find<0>(at.x, by.x, view.extents().x);
     const bool y = find<1>(at.y, known ? 0 : by.y, view.extents().y);
     const bool z = find<2>(at.z, by.z, view.extents().z);
-    const T* const cell = centre.address(view, at);
+    // Also beyond a constant border, since the compiler merges no loads that have conditions.
+    const T cell = *centre.address(view, at);
     if constexpr (kHasAnyConstant<Border>) {
       if (!(x & y & z))
         return detail::constantOf<T>(border, [&](int axis) { return !(axis == 2 ? z : y); });
     }
-    return *cell;
+    return cell;
   }
 };
 
-template <template <class, int, class> class Reader, class Task, class Field, class Border,
-          class Centre>
-VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, const Border& given,
-                                Centre centre) {
-  auto border = Field::borderFrom(given);
+template <template <class, int, class> class Reader, class Task, class Field, class Centre>
+VOTIVE_DEVICE auto directWindow(const Task& task, const Field& field, Centre centre) {
+  auto border = Field::borderFrom(task.border);
   return detail::windowAt<Field>(
       detail::moved(task.first, centre), task.reach(),
       Reader<typename Field::Cell, Task::kRank, decltype(border)>{field.view, border, centre});
@@ -187,7 +171,7 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// The two kinds are kernels of their own, so that each takes only the registers that it needs.
 template <bool InColumns, class Task, class Functor, class... Fields>
-__global__ void __launch_bounds__(kDirectThreads X_DBB)
+__global__ void __launch_bounds__(kDirectThreads)
     directStencilKernel(DirectBox<Task::kRank> box, Task task, Functor functor, Fields... fields) {
   using Place = Point<Task::kRank>;
   using Values = typename Task::AllOutputs::Values;
@@ -213,31 +197,13 @@ __global__ void __launch_bounds__(kDirectThreads X_DBB)
   };
 
   Values values[kCells]{};
-  const auto together = [&](const auto& border) {
+  const bool whole = numberOf(kCells - 1) < box.count &&
+                     (InColumns ? box.placeOf(number).y < box.tallRows : !box.singly);
+  if (whole) {
     VOTIVE_UNROLL(kCells)
     for (int i = 0; i < kCells; ++i) {
       values[i] = task.outputs.valuesOf(detail::callStencil(
-          functor, detail::directWindow<NearReader>(task, fields, border, cellAt(i))...));
-    }
-  };
-  const bool whole = numberOf(kCells - 1) < box.count &&
-                     (InColumns ? box.placeOf(number).y < box.tallRows : !box.singly);
-
-  // Small cells are bound by instructions, so it pays to leave the border out where a warp can.
-  const Offset reach = task.reach();
-  const auto isInner = [&](NearCell at) {
-    return at.x >= reach.x && at.y >= reach.y && at.z >= reach.z &&
-           at.x + reach.x < static_cast<int>(task.extents.x) &&
-           at.y + at.below + reach.y < static_cast<int>(task.extents.y) &&
-           (Task::kRank < 3 || at.z + reach.z < static_cast<int>(task.extents.z));
-  };
-  constexpr bool kSkipsBorder = X_INNER && kCells > 4;
-  const bool inner = kSkipsBorder && !anyLane(!whole || !isInner(cellAt(0)));
-  if (whole) {
-    if (!inner) {
-      together(task.border);
-    } else if constexpr (kSkipsBorder) {
-      together(border::Ghost{});
+          functor, detail::directWindow<NearReader>(task, fields, cellAt(i))...));
     }
     VOTIVE_UNROLL(kCells)
     for (int i = 0; i < kCells; ++i)
@@ -246,8 +212,8 @@ __global__ void __launch_bounds__(kDirectThreads X_DBB)
     VOTIVE_UNROLL(1)
     for (int i = 0; i < (InColumns ? 1 : kCells) && numberOf(i) < box.count; ++i) {
       const Place at = detail::moved(box.first, cellAt(i));
-      const Values each = task.outputs.valuesOf(detail::callStencil(
-          functor, detail::directWindow<FarReader>(task, fields, task.border, at)...));
+      const Values each = task.outputs.valuesOf(
+          detail::callStencil(functor, detail::directWindow<FarReader>(task, fields, at)...));
       write([&](auto view) { return view.address(at); }, each);
       totals.add(each);
     }

@@ -92,7 +92,7 @@ class Trips {
       const KernelFootprint footprint = detail::footprintOf(
           kStencilSteps, reinterpret_cast<const void*>(tripKernel<Plan, T, Functor, Fields...>),
           Plan::kThreads, Plan::kSharedBytes);
-      if (footprint.residentBlocks == 0 || footprint.localBytes > kMostLocalBytes) return kNever;
+      if (footprint.residentBlocks == 0) return kNever;
       const Stretches best = detail::bestStretches(
           {detail::cellsOf(grid.extents()).count(), trip->tiles(),
            std::size_t{Plan::kTileX} * Plan::kTileY, slicesOf(*trip), kSteps,
@@ -100,7 +100,7 @@ class Trips {
            multiprocessors(kStencilSteps)},
           detail::workOf<T, Fields...>(Offset{Plan::R::kX, Plan::R::kY, Plan::R::kZ}));
       stretches_ = best.count;
-      return best.time;
+      return best.time * (footprint.localBytes > kMostLocalBytes ? kSlowdownInMemory : 1);
     }
     return kNever;
   }
@@ -121,6 +121,7 @@ class Trips {
  private:
   /// A few spills do no harm. More mean that the slices are not in registers.
   static constexpr std::size_t kMostLocalBytes = 64;
+  static constexpr double kSlowdownInMemory = 50;
 
   static std::size_t slicesOf(const Trip& trip) {
     return static_cast<std::size_t>(trip.z.extent) + (2 * static_cast<std::size_t>(trip.z.ghosts));
