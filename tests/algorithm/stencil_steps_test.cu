@@ -85,7 +85,8 @@ void checkRandomTrips(Place most, Radius reach, Border border) {
 
     const auto run = [&](const auto&... fixed) {
       const Functor functor;
-      detail::StepRunner<(Rank == 1 ? 16 : 4), T, Rank, Radius, Border, Functor, std::decay_t<decltype(fixed)>...>
+      detail::StepRunner<(Rank == 1 ? 16 : 4), T, Rank, Radius, Border, Functor,
+                         std::decay_t<decltype(fixed)>...>
           runner(grid.view(), spare.view(), steps, reach, border, functor, nullptr);
       detail::StepTimes times = runner.plan();
       times.single = 1e15;  // so that it takes every trip that it can
