@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from charts import CHARTS, headline_table
+from charts import CHARTS, headline_sentence
 from group_tables import GROUP_TABLES
 from results import Program, ReportError, Results, read_program
 from stencil_tables import STENCIL_TABLES
@@ -51,7 +51,7 @@ def refuse_part(program: Program, recorded: Path) -> None:
 
 def fill(page: Path, results: Results) -> str:
     """The page, with a table between each <!-- figures: NAME --> and its <!-- end -->."""
-    makers = TABLES | SUM_TABLES | GROUP_TABLES | STENCIL_TABLES | {"headlines": headline_table}
+    makers = TABLES | SUM_TABLES | GROUP_TABLES | STENCIL_TABLES | {"headlines": headline_sentence}
 
     def replace(region: re.Match[str]) -> str:
         if region[2] not in makers:

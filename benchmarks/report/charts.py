@@ -1,64 +1,52 @@
 """The charts of the docs, and the headline figures."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
-from results import Comparison, Results
+from results import Comparison, Program, Results
 from svg import Group, bar_chart
-from tables import BILLION, LOADS, mark, number, ratio, table
+from tables import BILLION, LOADS, mark, number, ratio
 
 
-def headlines(results: Results) -> list[tuple[str, str, str, Comparison]]:
-    """The call, its work, what it is set against, and the outcome."""
-    block, anywhere, collections = (
-        results.block.find,
-        results.anywhere.find,
-        results.collections.find,
+def fastest(program: Program, scenario: str, subject: str) -> Comparison:
+    """The call beside the fastest of all the peers that did the same work."""
+    ours = program.find(scenario, subject)
+    best = max(
+        (c for c in program.comparisons if c.scenario == scenario), key=lambda c: c.peer_rate
     )
-    lock = "the best lock"
-    sort = "CUB's sort and reduce"
-    one_float = "one float in shared memory"
+    return replace(ours, peer=best.peer, peer_rate=best.peer_rate, peer_spread=best.peer_spread)
 
-    def sums(call: str, work: str, scenario: str) -> tuple[str, str, str, Comparison]:
-        found = results.sums.find(scenario, call, "atomicAdd")
-        return (call.split()[0], work, "atomicAdd", found)
 
-    exact = "combineByKey with ExactSum"
+def headlines(results: Results) -> list[tuple[str, str, Comparison]]:
+    """The problem, its size and the outcome."""
+    sums, collections = partial(fastest, results.sums), partial(fastest, results.collections)
+    host, exact = "combineByKey", "combineByKey with ExactSum"
     return [
-        sums("combineByKey", "floats, 4096 keys", "float, 4096 uniform"),
-        sums("combineByKey", "floats, 2^20 Zipf keys", "float, 1048576 Zipf"),
-        sums("combineByKey", "floats, 2^20 uniform keys", "float, 1048576 uniform"),
-        sums(exact, "exact sums, 4096 keys", "16 binades, 4096 uniform"),
-        sums(exact, "exact sums, 2^20 uniform keys", "16 binades, 1048576 uniform"),
-        sums("ScatterTable", "floats, 64 keys", "float, 64 uniform"),
+        ("Scatter-add", "4096 keys", sums("float, 4096 uniform", host)),
+        ("Scatter-add", "2^20 uniform keys", sums("float, 1048576 uniform", host)),
+        ("Scatter-add", "2^20 Zipf keys", sums("float, 1048576 Zipf", host)),
         (
-            "groupBy",
-            "sums and counts, 1024 sparse keys",
-            sort,
-            results.groups.find("mean, 1024 uniform", "groupBy", "CUB"),
+            "Reproducible scatter-add",
+            "2^20 uniform keys",
+            sums("16 binades, 1048576 uniform", exact),
         ),
-        sums("Accumulator", "9 floats, 4096 keys", "9 floats, 4096 uniform"),
-        ("BlockAtomics::critical", one_float, lock, block("8x256/float", "critical")),
+        ("Reproducible scatter-add", "2^20 Zipf keys", sums("16 binades, 1048576 Zipf", exact)),
+        ("Scatter-add of 9 floats", "2^20 keys", sums("9 floats, 1048576 uniform", "Accumulator")),
         (
-            "BlockAtomics::combine",
-            one_float,
-            "atomicAdd",
-            block("8x256/float", "combine", "atomic"),
+            "Your own functor by key",
+            "32 bytes, 2^20 keys",
+            fastest(results.anywhere, "host, 32 bytes, 1048576 keys", host),
         ),
+        ("Group-by", "2^20 Zipf keys", fastest(results.groups, "mean, 1048576 Zipf", "groupBy")),
+        ("Priority queue", "in a block", collections("priority queue/together", "push, pop")),
+        ("Shortest paths", "4 million vertices", collections("roads/2048^2", "GridJobPool")),
+        ("Stencil", "3x3", against(results, "3x3", "direct loads")),
         (
-            "Mutex::critical",
-            "32 bytes, 64 keys",
-            lock,
-            anywhere("kernel, 32 bytes, 64 keys", "Mutex::critical"),
+            "Time steps of a stencil",
+            "5 points",
+            fastest(results.stencils, "steps: 5 points (wrap), 8192 x 8192", "stencilSteps"),
         ),
-        (
-            "combineByKey",
-            "your functor, 32 bytes, 2^20 keys",
-            sort,
-            anywhere("host, 32 bytes, 1048576 keys", "combineByKey"),
-        ),
-        ("BlockQueue", "collective calls", lock, collections("queue/together", "push, pop")),
-        ("stencil", "3x3 floats", "direct loads", against(results, "3x3", "direct loads")),
-        ("stencil", "9x9 floats", "direct loads", against(results, "9x9", "direct loads")),
     ]
 
 
@@ -74,19 +62,25 @@ def against(results: Results, work: str, peer: str) -> Comparison:
     )
 
 
-def headline_table(results: Results) -> str:
-    rows = [[f"`{call}`", work, peer, ratio(c, "x")] for call, work, peer, c in headlines(results)]
-    return table(["Call", "Work", "Against", ">Speed"], rows)
+def headline_sentence(results: Results) -> str:
+    few, some, skewed, many = (
+        ratio(results.sums.find(f"float, {keys}", "combineByKey", "atomicAdd"), "x")
+        for keys in ["64 uniform", "4096 uniform", "1048576 Zipf", "1048576 uniform"]
+    )
+    return (
+        f"Against plain `atomicAdd`, a scatter-add of floats runs at {few} with 64 keys and {some} "
+        f"with 4096.\nWith 2^20 keys it runs at {skewed} if they follow Zipf's law, and {many} if "
+        "they are uniform."
+    )
 
 
 def headline_chart(results: Results) -> str:
     groups = [
-        Group(call, f"{work}; against {peer}", [(c.ratio, f"{number(c.ratio)}x{mark(c)}")])
-        for call, work, peer, c in headlines(results)
+        Group(work, f"{size}; against {c.peer}", [(c.ratio, ratio(c, "x"))])
+        for work, size, c in headlines(results)
     ]
-    return bar_chart(
-        "Times as fast, on a logarithmic scale", results.machine, [], groups, logarithmic=True
-    )
+    title = "Speed over the fastest alternative, on a logarithmic scale"
+    return bar_chart(title, results.machine, [], groups, logarithmic=True)
 
 
 def combine_chart(results: Results) -> str:

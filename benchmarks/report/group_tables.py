@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from results import Comparison, Results
-from sum_tables import call, grid, keys, law, rate, size, work
-from tables import BILLION, number
+from sum_tables import call, extremes, grid, law, rate, size, work
+from tables import ratio
 
 SORT = "CUB sort and reduce"
 
@@ -16,18 +16,19 @@ def headline(results: Results, total: str) -> list[Comparison]:
     return [c for c in found if c.scenario in loads]
 
 
-def beside_sorting(results: Results, total: str) -> str:
-    cells: list[tuple[str, str, str]] = []
-    for c in headline(results, total):
-        if c.peer == SORT:
-            cells.append((f"CUB, {law(c)}", size(c), number(c.peer_rate / BILLION)))
-            cells.append((f"`groupBy`, {law(c)}", size(c), rate(c)))
+def beside_sorting(results: Results) -> str:
+    cells = [
+        (f"{total}, {law(c)}", size(c), rate(c))
+        for total in ("mean", "sum")
+        for c in headline(results, total)
+        if c.peer == SORT
+    ]
     return grid("Groups:", cells)
 
 
 def beside_tables(results: Results) -> str:
     cells = [
-        (f"{call(c)}, {total}, {law(c)}", size(c), rate(c))
+        (f"{call(c)}, {total}, {law(c)}", size(c), ratio(c))
         for total in ("mean", "sum")
         for c in headline(results, total)
         if c.peer != SORT
@@ -37,13 +38,11 @@ def beside_tables(results: Results) -> str:
 
 def sweep(results: Results) -> str:
     shown = {c.scenario for total in ("mean", "sum") for c in headline(results, total)}
-    rest = [c for c in results.groups.comparisons if c.scenario not in shown]
-    return grid("Groups", ((keys(c), "`groupBy`", rate(c)) for c in rest))
+    return extremes([c for c in results.groups.comparisons if c.scenario not in shown], law)
 
 
 GROUP_TABLES: dict[str, Callable[[Results], str]] = {
-    "groups-mean": lambda results: beside_sorting(results, "mean"),
-    "groups-sum": lambda results: beside_sorting(results, "sum"),
+    "groups-sorting": beside_sorting,
     "groups-tables": beside_tables,
     "groups-sweep": sweep,
 }

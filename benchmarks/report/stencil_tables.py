@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from results import Comparison, ReportError, Results
-from tables import halves, ratio, table, target
+from tables import halves, ratio, table
 
 
 def of_kind(results: Results, kind: str) -> list[Comparison]:
@@ -23,11 +23,11 @@ def steps(results: Results) -> str:
     every = of_kind(results, "steps")
     singles = {c.scenario: ratio(c) for c in every if c.peer != "copy"}
     rows = [
-        [*halves(c.scenario, ", "), ratio(c), target(c), singles.get(c.scenario, "")]
+        [*halves(c.scenario, ", "), ratio(c), singles.get(c.scenario, "")]
         for c in every
         if c.peer == "copy"
     ]
-    return table(["Work", "Grid", ">Over a copy", ">Target", ">Over single steps"], rows)
+    return table(["Work", "Grid", ">Over a copy", ">Over single steps"], rows)
 
 
 def shapes(results: Results) -> str:
@@ -41,24 +41,24 @@ def shapes(results: Results) -> str:
 
 
 def byte_widths(results: Results) -> str:
-    rows = [[c.scenario, ratio(c), target(c)] for c in of_kind(results, "bytes")]
-    return table(["3x3 bytes", ">Of a copy", ">Target"], rows)
+    rows = [[c.scenario, ratio(c)] for c in of_kind(results, "bytes")]
+    return table(["3x3 bytes", ">Of a copy"], rows)
 
 
 def blurs(results: Results) -> str:
     every = of_kind(results, "blur")
     loops = {c.scenario: ratio(c) for c in every if c.subject != "WindowFold"}
     rows = [
-        [c.scenario, ratio(c), target(c), loops.get(c.scenario, "")]
+        [c.scenario, ratio(c), loops.get(c.scenario, "")]
         for c in every
         if c.subject == "WindowFold"
     ]
-    return table([">Radius", ">`WindowFold`", ">Target", ">The functor's own loop"], rows)
+    return table([">Radius", ">`WindowFold`", ">The functor's own loop"], rows)
 
 
 def residuals(results: Results) -> str:
-    rows = [[*halves(c.scenario, ", "), ratio(c), target(c)] for c in of_kind(results, "residual")]
-    return table(["Reduction", "Grid", ">Ratio", ">Target"], rows)
+    rows = [[*halves(c.scenario, ", "), ratio(c)] for c in of_kind(results, "residual")]
+    return table(["Reduction", "Grid", ">Ratio"], rows)
 
 
 STENCIL_TABLES: dict[str, Callable[[Results], str]] = {

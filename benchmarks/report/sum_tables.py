@@ -4,17 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from results import Comparison, ReportError, Results
-from tables import (
-    BESIDE_PEER,
-    BILLION,
-    Row,
-    beside_peer,
-    halves,
-    number,
-    ratio,
-    table,
-    target,
-)
+from tables import BILLION, halves, number, ratio, table
 
 Label = Callable[[Comparison], str]
 
@@ -46,8 +36,7 @@ def call(c: Comparison) -> str:
 
 
 def rate(c: Comparison) -> str:
-    against = ratio(c) if c.target is None else f"{ratio(c)} / {target(c)}"
-    return f"{number(c.rate / BILLION)} ({against})"
+    return f"{number(c.rate / BILLION)} ({ratio(c)})"
 
 
 def chosen(results: Results, works: str, atomics: bool = True) -> list[Comparison]:
@@ -79,9 +68,13 @@ def one_float(results: Results) -> str:
     return grid("Keys:", [*peers, *((call(c), keys(c), rate(c)) for c in found)])
 
 
-def listing(comparisons: list[Comparison], columns: int | None = None) -> str:
-    rows: list[Row] = [[work(c), keys(c), call(c), *beside_peer(c)][:columns] for c in comparisons]
-    return table(["Work", "Keys", "Call", *BESIDE_PEER][:columns], rows)
+def extremes(comparisons: list[Comparison], row: Label) -> str:
+    """The least and the greatest ratio of each row, and the keys that have them."""
+    rows = []
+    for name in dict.fromkeys(map(row, comparisons)):
+        rising = sorted((c for c in comparisons if row(c) == name), key=lambda c: c.ratio)
+        rows.append([name, *(f"{ratio(c)} ({keys(c)})" for c in (rising[0], rising[-1]))])
+    return table(["Work", ">Least", ">Greatest"], rows)
 
 
 def sweep(results: Results) -> str:
@@ -102,7 +95,9 @@ def exact_row(c: Comparison) -> str:
 
 SUM_TABLES: dict[str, Callable[[Results], str]] = {
     "sums-float": one_float,
-    "sums-expert": lambda results: listing(chosen(results, "float|count", atomics=False)),
+    "sums-expert": lambda results: rates(
+        "Keys:", chosen(results, "float|count", atomics=False), work, keys
+    ),
     "sums-sweep": sweep,
     "sums-small": small,
     "sums-wide": lambda results: rates("Keys", chosen(results, r"\d+ floats"), keys, work),
@@ -113,5 +108,5 @@ SUM_TABLES: dict[str, Callable[[Results], str]] = {
     "sums-pytorch": lambda results: rates(
         "Keys", results.index_add.comparisons, keys, lambda c: f"{work(c)}, {c.subject}"
     ),
-    "sums-functor": lambda results: listing(chosen(results, "functor on .*"), -1),
+    "sums-functor": lambda results: extremes(chosen(results, "functor on .*"), work),
 }

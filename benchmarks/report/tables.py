@@ -9,7 +9,7 @@ Row = list[str]
 
 BILLION = 1e9
 MILLION = 1e6
-BESIDE_PEER = [">Votive", "Best peer", ">Its rate", ">Ratio", ">Target"]
+BESIDE_PEER = [">Votive", "Best peer", ">Ratio"]
 
 # The loads of anywhere_atomics, by their names there.
 UNIFORM = {"1 key": "1", "64 keys": "64", "4096 keys": "4096", "1048576 keys": "2^20"}
@@ -28,13 +28,7 @@ def mark(c: Comparison) -> str:
 
 def ratio(c: Comparison, unit: str = "") -> str:
     text = f"{c.ratio:.2f}" if 0.1 <= c.ratio < 1 else number(c.ratio)
-    if c.target is not None and text == f"{c.target:.2f}":
-        text = f"{c.ratio:.3f}"
-    return (f"**{text}**" if c.missed else text) + unit + mark(c)
-
-
-def target(c: Comparison) -> str:
-    return "" if c.target is None else f"{c.target:.3g}"
+    return text + unit + mark(c)
 
 
 def duration(rate: float) -> str:
@@ -58,21 +52,17 @@ def halves(scenario: str, separator: str) -> tuple[str, str]:
 
 
 def beside_peer(c: Comparison, unit: float = BILLION) -> Row:
-    return [number(c.rate / unit), c.peer, number(c.peer_rate / unit), ratio(c), target(c)]
+    return [number(c.rate / unit), c.peer, ratio(c)]
 
 
-def with_ratio(c: Comparison, unit: float = BILLION) -> str:
-    return f"{number(c.rate / unit)} ({ratio(c)})"
-
-
-def block_full(results: Results, targets: bool) -> str:
-    columns = None if targets else -1
+def block_full(results: Results) -> str:
+    found = [c for c in results.block.comparisons if c.scenario.startswith("8x256/")]
+    order = list(dict.fromkeys(c.scenario for c in found))
     rows = [
-        [f"`{c.subject}`", c.scenario.removeprefix("8x256/"), *beside_peer(c)][:columns]
-        for c in results.block.comparisons
-        if c.scenario.startswith("8x256/") and (c.target is not None) == targets
+        [c.scenario.removeprefix("8x256/"), f"`{c.subject}`", *beside_peer(c)]
+        for c in sorted(found, key=lambda c: order.index(c.scenario))
     ]
-    return table(["Call", "Data", *BESIDE_PEER][:columns], rows)
+    return table(["Data", "Call", *BESIDE_PEER], rows)
 
 
 def block_settings(results: Results) -> str:
@@ -85,40 +75,23 @@ def block_settings(results: Results) -> str:
         setting, data = halves(c.scenario, "/")
         if setting in settings:
             row = cells.setdefault((f"`{c.subject}`", data, kind(c)), [""] * len(settings))
-            row[settings.index(setting)] = with_ratio(c)
+            row[settings.index(setting)] = ratio(c)
     header = ["Call", "Data", "Against", *(f">`{setting}`" for setting in settings)]
     return table(header, ([*key, *row] for key, row in cells.items()))
 
 
-# A column of a table with a row for each load: its heading, and the cell for a load.
-Columns = dict[str, Callable[[Results, str], str]]
+def keyed(results: Results, columns: dict[str, tuple[str, str]], unit: float) -> str:
+    """A row for each load. A column is a work and a call, beside its peer and hardware atomics."""
 
+    def cell(scenario: str, call: str) -> str:
+        first = results.anywhere.find(scenario, call)
+        hardware = results.anywhere.matching(scenario, call, "hardware")
+        ratios = dict.fromkeys([first, *hardware])
+        return f"{number(first.rate / unit)} ({'; '.join(map(ratio, ratios))})"
 
-def rate_of(work: str, call: str, unit: float, peer: str = "") -> Callable[[Results, str], str]:
-    return lambda results, load: with_ratio(
-        results.anywhere.find(f"{work}, {load}", call, peer), unit
-    )
-
-
-def hardware(work: str, call: str, unit: float) -> Callable[[Results, str], str]:
-    """The rate of an atomic for each field."""
-    return lambda results, load: number(
-        results.anywhere.find(f"{work}, {load}", call, "hardware").peer_rate / unit
-    )
-
-
-def keyed(results: Results, work: str, subject: str, unit: float, more: Columns) -> str:
     rows = [
-        [keys, *beside_peer(results.anywhere.find(f"{work}, {load}", subject), unit)]
-        + [cell(results, load) for cell in more.values()]
+        [keys, *(cell(f"{work}, {load}", call) for work, call in columns.values())]
         for load, keys in LOADS.items()
-    ]
-    return table(["Keys", *BESIDE_PEER, *(f">{heading}" for heading in more)], rows)
-
-
-def keyed_ratios(results: Results, columns: Columns) -> str:
-    rows = [
-        [keys, *(cell(results, load) for cell in columns.values())] for load, keys in LOADS.items()
     ]
     return table(["Keys", *(f">{heading}" for heading in columns)], rows)
 
@@ -136,30 +109,24 @@ def stencils(results: Results) -> str:
         return "".join(ratio(c) for c in results.stencils.matching(work, name))
 
     rows = [
-        [c.scenario, ratio(c), target(c)]
-        + [peer(c.scenario, name) for name in ["direct loads", "textbook tile"]]
+        [c.scenario, ratio(c), *(peer(c.scenario, p) for p in ["direct loads", "textbook tile"])]
         for c in results.stencils.comparisons
         if c.peer == "copy" and c.target is not None and ": " not in c.scenario
     ]
-    return table(["Work", ">`stencil`", ">Target", ">Direct loads", ">Textbook tile"], rows)
+    return table(["Work", ">`stencil`", ">Direct loads", ">Textbook tile"], rows)
 
 
 def planner(results: Results) -> str:
-    rows = [
-        [c.scenario, c.peer, ratio(c), target(c)]
-        for c in results.stencils.comparisons
-        if c.peer.startswith("tile ")
-    ]
-    return table(["Work", "Fastest other", ">Ratio", ">Target"], rows)
+    found = [c for c in results.stencils.comparisons if c.peer.startswith("tile ")]
+    if not found:
+        raise ReportError(f"{results.stencils.path} lacks other tiles; run it without a filter")
+    least = min(found, key=lambda c: c.ratio)
+    return f"The planner's tile has at least {ratio(least)} of the speed of the best other tile."
 
 
 def times(comparisons: Iterable[Comparison]) -> str:
-    rows = [
-        [c.scenario, c.subject, duration(c.rate), c.peer, duration(c.peer_rate)]
-        + [ratio(c), target(c)]
-        for c in comparisons
-    ]
-    return table(["Work", "With", ">Time", "Against", ">Its time", ">Ratio", ">Target"], rows)
+    rows = [[c.scenario, c.subject, duration(c.rate), c.peer, ratio(c)] for c in comparisons]
+    return table(["Work", "With", ">Time", "Against", ">Ratio"], rows)
 
 
 def is_copy(c: Comparison) -> bool:
@@ -171,7 +138,7 @@ def copies(results: Results) -> str:
     for c in filter(is_copy, results.host.comparisons):
         route, memory = halves(c.scenario, ", ")
         direction, size = halves(route, " ")
-        cells.setdefault((f"{direction}, {memory}", c.peer), {})[size] = with_ratio(c)
+        cells.setdefault((f"{direction}, {memory}", c.peer), {})[size] = ratio(c)
     sizes = list(dict.fromkeys(size for row in cells.values() for size in row))
     rows = ([*key, *(row.get(size, "") for size in sizes)] for key, row in cells.items())
     return table(["Copy", "Against", *(f">{size}" for size in sizes)], rows)
@@ -179,50 +146,27 @@ def copies(results: Results) -> str:
 
 TABLES: dict[str, Callable[[Results], str]] = {
     "machine": lambda results: f"Measured on one {results.machine}.",
-    "block-targets": partial(block_full, targets=True),
-    "block-others": partial(block_full, targets=False),
+    "block-full": block_full,
     "block-settings": block_settings,
-    **{
-        f"combine-{size}": partial(
-            keyed,
-            work=f"host, {size} bytes",
-            subject="combineByKey",
-            unit=BILLION,
-            more={"Hardware atomics": hardware(f"host, {size} bytes", "combineByKey", BILLION)},
-        )
-        for size in [16, 32]
-    },
-    "deterministic": partial(
-        keyed_ratios,
-        columns={
-            size: rate_of(f"host, {size}", "deterministic", BILLION)
-            for size in ["16 bytes", "32 bytes"]
-        },
-    ),
-    "accumulator": partial(
+    "combine": partial(
         keyed,
-        work="kernel, 16 bytes",
-        subject="Accumulator::add",
-        unit=MILLION,
-        more={
-            "Hardware atomics": hardware("kernel, 16 bytes", "Accumulator::add", MILLION),
-            "With `Sum`": rate_of("kernel, 16 bytes", "Accumulator with Sum", MILLION),
-        },
-    ),
-    "mutex": partial(
-        keyed, work="kernel, 32 bytes", subject="Mutex::critical", unit=MILLION, more={}
-    ),
-    "kernel-others": partial(
-        keyed_ratios,
         columns={
-            "`AtomicRef::update`, relaxed, 16 bytes": rate_of(
-                "kernel, 16 bytes", "AtomicRef::update", MILLION
-            ),
-            "`Accumulator::add`, 32 bytes": rate_of(
-                "kernel, 32 bytes", "Accumulator::add", MILLION
-            ),
-            "Hardware atomics, 32 bytes": hardware("kernel, 32 bytes", "Accumulator::add", MILLION),
+            "16 bytes": ("host, 16 bytes", "combineByKey"),
+            "32 bytes": ("host, 32 bytes", "combineByKey"),
+            "16 bytes, `deterministic`": ("host, 16 bytes", "deterministic"),
+            "32 bytes, `deterministic`": ("host, 32 bytes", "deterministic"),
         },
+        unit=BILLION,
+    ),
+    "in-kernel": partial(
+        keyed,
+        columns={
+            "`Accumulator`, 16 bytes": ("kernel, 16 bytes", "Accumulator::add"),
+            "`Accumulator`, 32 bytes": ("kernel, 32 bytes", "Accumulator::add"),
+            "`AtomicRef`, 16 bytes": ("kernel, 16 bytes", "AtomicRef::update"),
+            "`Mutex`, 32 bytes": ("kernel, 32 bytes", "Mutex::critical"),
+        },
+        unit=MILLION,
     ),
     "collections": collections,
     "stencils": stencils,
