@@ -29,7 +29,8 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 ///
 /// `keys` and `values` are Spans of device memory, anything else with data() and size(), or
 /// `generated`. A key is any trivially copyable type of up to 32 bytes, and see KeyTraits. The
-/// results have the types of the inputs, unless you name wider ones: `groupBy<int, double>`.
+/// results have the types of the inputs, unless you name wider ones: `groupBy<int, double>`. A
+/// `generated` device lambda needs a trailing return type, unless you name both types.
 ///
 /// Waits for `options.stream`, on which the results are allocated and later released. Throws Error
 /// for arrays that do not match or that kernels cannot reach, if there is too little memory, and if

@@ -98,8 +98,9 @@ class GroupTable {
     return refused;
   }
 
-  /// Makes room for `mostGroups`, unless it has as much. Keeps the totals and the number of refused
-  /// adds, and ends all earlier views. Waits for the stream. If it throws, nothing has changed.
+  /// Makes room for `mostGroups`, unless it has as much. Keeps the unrounded totals and the number
+  /// of refused adds, and ends all earlier views. Waits for the stream. If it throws, nothing has
+  /// changed.
   template <class = detail::ThisFile>
   void grow(std::size_t mostGroups, const std::optional<StreamRef>& stream = {}) {
     const Table smaller = table();
@@ -115,7 +116,7 @@ class GroupTable {
     capacity_ = mostGroups;
   }
 
-  /// Forgets all groups and refusals. Does not wait.
+  /// Forgets all groups and refusals. Does not wait, so a CUDA graph can capture it.
   template <class = detail::ThisFile>
   void clear(const std::optional<StreamRef>& stream = {}) const {
     const std::size_t keyBytes = Table::bytesBeforeTotals(capacity_);

@@ -21,6 +21,9 @@ VOTIVE_BEGIN_NAMESPACE
 /// It lies on the current device and starts empty. Its calls put their work on the stream that it
 /// was made with, unless they are given another, and do not wait. Its memory is released on that
 /// stream too. Adds must not overlap the work of its other calls.
+///
+/// A small table has up to 512 copies, in at most 2^18 slots and 16 MiB. A large one has 32 copies
+/// of up to 256 hot keys.
 template <class T, class Op>
 class ScatterTable {
  public:
@@ -111,7 +114,9 @@ class ScatterTable {
     return state;
   }
 
-  /// Adds the items behind an exported state, or behind a sum of states, to this table.
+  /// Adds the items behind an exported state, or behind a sum of states, to this table. It may be
+  /// called any number of times. The tables have the same type, operation, quantum and size, of
+  /// which only the size is checked.
   template <class Range, class = detail::ThisFile>
   void mergeState(const Range& state, const std::optional<StreamRef>& stream = {}) const {
     const auto words = detail::spanOf(state, kCall);

@@ -19,6 +19,9 @@ VOTIVE_BEGIN_NAMESPACE
 /// While adds are under way, an element may show any part of its total, or the identity. Read the
 /// table only after they are all done, as in the next kernel.
 ///
+/// All views that add to one table at one time have the same operation, locks and identity. They
+/// are all compiled for sm_90 and later, or all for earlier chips.
+///
 /// @tparam T  The element, or a StructOfArrays of it.
 template <class T, class Op>
 class Accumulator {
@@ -47,7 +50,8 @@ class Accumulator {
       : table_(table), keys_{checkedSize(table), rejected} {}
 
   /// For a functor of your own, where `op(x, identity)` is `x`, and elements that need no locks: of
-  /// 1, 2, 4 or 8 bytes, or 16 from sm_90 on, in a table that is aligned to that size.
+  /// 1, 2, 4 or 8 bytes, or 16 from sm_90 on, in a table that is aligned to that size. Elements of
+  /// 1 or 2 bytes are swapped by the word, as an AtomicRef's are.
   VOTIVE_HOST_DEVICE Accumulator(Table table, Op op, value_type identity)
       : Accumulator(table, op, identity, {}) {
     static_assert(
@@ -59,6 +63,10 @@ class Accumulator {
   /// For any elements. Where they need `locks`, key k takes number k modulo their count, so all
   /// views of one table have the same. If `rejected` is given, it counts the keys outside the
   /// table, and they are skipped.
+  ///
+  /// Locks that are not needed are never touched, so portable code for 16 bytes always passes them.
+  /// Missing locks are a compile error, or stop the kernel where only the GPU can tell. Votive's
+  /// own operations ignore the identity and the locks.
   VOTIVE_HOST_DEVICE Accumulator(Table table, Op op, value_type identity, Span<Mutex<>> locks,
                                  unsigned long long* rejected = nullptr)
       : table_(tableOver(table, op, identity, locks)), keys_{checkedSize(table), rejected} {}

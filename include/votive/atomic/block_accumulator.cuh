@@ -26,7 +26,8 @@ inline constexpr std::size_t kDynamicSlots = ~std::size_t{0};
 /// A table of up to `Slots` elements fits whole. With a larger one, a slot goes to the first key
 /// that asks for it, and the keys that find theirs taken go straight to the table.
 ///
-/// In front of a GroupView, `GroupKey` is the type of its keys.
+/// In front of a GroupView, `GroupKey` is the type of its keys. For a struct of arrays, `T` is the
+/// StructOfArrays.
 template <class T, class Op, std::size_t Slots = kDynamicSlots, class GroupKey = void>
 class BlockAccumulator {
   static_assert(Slots >= 1, "A BlockAccumulator has at least one slot.");
@@ -50,7 +51,7 @@ class BlockAccumulator {
   };
 
   /// The shared memory in which a table of `keyCount` elements fits whole, without tags. More is
-  /// used for copies of it, on which threads collide less.
+  /// used for up to 128 copies of it, on which threads collide less.
   VOTIVE_HOST_DEVICE static constexpr std::size_t bytesFor(std::size_t keyCount) {
     return detail::CacheShape::bytesFor<Store>(detail::maxOf(keyCount, 1), 0);
   }

@@ -6,7 +6,8 @@ VOTIVE_BEGIN_NAMESPACE
 
 /// Specialise this to give `groupBy` and `GroupTable` your own hash and equality. A key with
 /// padding needs them. Equal keys have equal hashes. Votive mixes the hash, so it need only tell
-/// most keys apart. A group's key is that of any one of its items.
+/// most keys apart. A group's key is that of any one of its items. Keys that share a hash are
+/// searched one by one.
 ///
 ///     template <>
 ///     struct votive::KeyTraits<Order> {
@@ -15,6 +16,12 @@ VOTIVE_BEGIN_NAMESPACE
 ///         return a.customer == b.customer && a.day == b.day;
 ///       }
 ///     };
+///
+/// By default keys are compared by their bits, but -0 equals +0 and all NaNs are equal, in members
+/// too. A class with floating point must then be a plain struct: up to 16 members, and no
+/// constructor, base class, union or bit-field. Any other is a compile error. Two cases escape that
+/// check and are compared bit by bit: unnamed bit-fields, and 8-bit floats or 16-bit ones inside a
+/// class with a constructor.
 template <class Key>
 struct KeyTraits {
   /// @cond

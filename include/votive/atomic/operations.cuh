@@ -11,6 +11,14 @@ VOTIVE_BEGIN_NAMESPACE
 /// added number by number. Integers wrap.
 ///
 ///     votive::Accumulator gradients(span, votive::Sum{});
+///
+/// Under any of Votive's operations, an element may have any size, but no base class, bit-fields or
+/// packing. An array of structs whose members differ compiles for about a hundred structs. Wide
+/// elements compile faster as rows of combineByKey.
+///
+/// The hardware's `float` add to global memory flushes subnormal numbers to zero. Adds in
+/// registers, in shared memory and in the simulator keep them. So a sum of `float` or
+/// `__nv_bfloat16` may lose some. Sums of `double` and `__half` lose none.
 struct Sum {
   template <class T>
   VOTIVE_HOST_DEVICE T operator()(const T& a, const detail::NonDeduced<T>& b) const {
@@ -19,6 +27,7 @@ struct Sum {
 };
 
 /// The least, number by number. It passes over NaN as `fmin` does, and takes -0 as less than +0.
+/// All numbers of an element have one type.
 struct Min {
   template <class T>
   VOTIVE_HOST_DEVICE T operator()(const T& a, const detail::NonDeduced<T>& b) const {
@@ -38,6 +47,11 @@ struct Max {
 /// The lower index wins a tie.
 ///
 ///     nearest.add(cell, votive::Pair<float, int>(distance, point));
+///
+/// A pair that is misaligned, or too wide for an atomic, is locked through its index. One index is
+/// then reserved, and stops the kernel: the least of a signed type, the second greatest of an
+/// unsigned type, or for 64 bits one beyond 2^60 in magnitude. An AlignedPair of up to 8 bytes
+/// reserves none.
 struct ArgMin {
   template <class T>
   VOTIVE_HOST_DEVICE T operator()(const T& a, const detail::NonDeduced<T>& b) const {
@@ -53,7 +67,8 @@ struct ArgMax {
   }
 };
 
-/// One operation for each member of an aggregate, in order. They may be Fields again.
+/// One operation for each member of an aggregate of up to 16 members, in order. They may be Fields
+/// again. Over an array of structs, it applies to each struct.
 ///
 ///     struct Stats { double sum; float low, high; unsigned count; };
 ///     using Merge = votive::Fields<votive::Sum, votive::Min, votive::Max, votive::Sum>;

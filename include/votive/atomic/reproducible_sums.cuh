@@ -13,7 +13,10 @@ VOTIVE_BEGIN_NAMESPACE
 ///     votive::ScatterTable<float, votive::ExactSum> sums(keyCount);
 ///
 /// A total is infinite only if the true sum rounds to that, or an item was infinite. A NaN, or both
-/// infinities, give NaN. A sum of zero is +0.
+/// infinities, give NaN, always with the same bits. A sum of zero is +0.
+///
+/// In combineByKey and combineInto, what the table holds counts as one more item, so two calls
+/// round twice. An element that is NaN keeps its bits, as does a zero whose items add up to zero.
 struct ExactSum {
   template <class T>
   VOTIVE_HOST_DEVICE T operator()(const T& a, const detail::NonDeduced<T>& b) const {
@@ -23,7 +26,11 @@ struct ExactSum {
 
 /// Rounds each item to a multiple of a quantum, and adds those as 64-bit integers. It is as
 /// reproducible as ExactSum, in 8 bytes a number, but items and totals must stay below 2^62 quanta.
-/// One that does not is reported when the totals are read.
+/// So must the sum of any of a key's items, and a NaN is out of range.
+///
+/// Calls that read the totals wait for the stream, and throw Error if the range was left. In a CUDA
+/// graph they cannot wait, so the kernel stops instead. What your table holds counts as one more
+/// item, but it stays as it is if the other items add up to zero.
 ///
 ///     votive::ScatterTable<float, votive::FixedSum> sums(keyCount, votive::FixedSum(0x1p-30));
 class FixedSum {

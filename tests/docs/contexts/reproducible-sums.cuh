@@ -1,10 +1,4 @@
-// SNIPPET __global__ void deposit
-
-void sumExactly(std::size_t cellCount, std::size_t atomCount, unsigned blocks,
-                votive::Span<const int> cells, votive::Span<const float> mass,
-                votive::Span<float> sums) {
-  // SNIPPET const votive::ScatterTable<float, votive::ExactSum>
-
+void sumFixed(std::size_t atomCount) {
   // SNIPPET const votive::ScatterTable<float, votive::FixedSum>
 }
 
