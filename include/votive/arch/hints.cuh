@@ -8,19 +8,21 @@ VOTIVE_BEGIN_NAMESPACE
 namespace scoped {
 
 /// The caller's promise of where the address lies. Without one, addressing is generic, which
-/// for some atomics is a longer sequence.
+/// for some atomics is a longer sequence: a reduction becomes an atomic, and a float add branches
+/// on the kind of memory. `inShared` means the block's own shared memory.
 inline constexpr detail::Hint<detail::Space, detail::Space::global> inGlobal{};
 inline constexpr detail::Hint<detail::Space, detail::Space::shared> inShared{};
 
 }  // namespace scoped
 
 /// Hints change the speed of an access, never its meaning. They need global memory, and a chip
-/// that lacks one drops it.
+/// that lacks one drops it. A call takes at most one of each kind.
 namespace cache {
 
 #define VOTIVE_DETAIL_HINT(Kind, value) detail::Hint<detail::Kind, detail::Kind::value>
 
-/// Cache operators, for weak accesses.
+/// Cache operators, for weak accesses. One implies a priority, so it goes with no L1 or L2 priority
+/// but a Policy. They order nothing.
 inline constexpr VOTIVE_DETAIL_HINT(CacheOperator, ca) ca{};  ///< load: keep at all levels
 inline constexpr VOTIVE_DETAIL_HINT(CacheOperator, cg) cg{};  ///< keep in L2, not in L1
 inline constexpr VOTIVE_DETAIL_HINT(CacheOperator, cs) cs{};  ///< streaming: used once
@@ -44,7 +46,7 @@ inline constexpr VOTIVE_DETAIL_HINT(L2Priority, last) l2EvictLast{};
 
 #undef VOTIVE_DETAIL_HINT
 
-/// A load also brings this many bytes into L2: 64, 128 or 256.
+/// A load also brings this many bytes into L2: 64 or 128 from sm_75 on, and 256 from sm_80 on.
 template <std::size_t Bytes>
 inline constexpr detail::Hint<detail::Prefetch, detail::prefetchOf<Bytes>()> prefetch{};
 

@@ -27,6 +27,18 @@ VOTIVE_BEGIN_NAMESPACE
 ///
 ///     scoped::store<Order::release>(&ready, 1);
 ///     while (scoped::load<Order::acquire>(&ready, cache::l1NoAllocate) == 0) {}
+///
+/// An L2 priority adds a `createpolicy`, which touches no memory. What a chip lacks is built from
+/// something stronger:
+/// - Before sm_90, cluster scope is device scope, and every fence is `fence.acq_rel`.
+/// - Before sm_70, an ordered load or store is `volatile`, orders and fences are `membar`, and a
+///   reduction is an atomic. PTX does not promise there that an atomic in shared memory is
+///   indivisible against a store, so use `exchange` for a store that may race with one.
+/// - Before sm_60, block scope is device scope for atomics, a `double` add is a loop of
+///   compare-and-swaps, and an atomic at system scope is a compile error.
+///
+/// With clang, or nvcc before 12.5, every chip takes the `volatile` and `membar` forms and drops
+/// all hints. Ordered accesses and atomics of 16 bytes need CUDA 12.4, and one-way fences 12.8.
 namespace scoped {
 
 /// Reads 1, 2, 4 or 8 bytes at once, or 16 from sm_70 on. `O` is relaxed or acquire.
@@ -67,7 +79,8 @@ VOTIVE_DEVICE T exchange(T* address, detail::NonDeduced<T> value, VOTIVE_DETAIL_
 }
 
 /// Writes `desired` if the bits there, padding included, are those of `expected`. Returns what was
-/// there: 4 or 8 bytes, 2 from sm_70 on, or 16 from sm_90 on.
+/// there: 4 or 8 bytes, 2 from sm_70 on, or 16 from sm_90 on. For 2 bytes, the hardware swaps the
+/// word around them and keeps its other half.
 template <Order O, Scope S = Scope::device, class T, VOTIVE_DETAIL_HINT_TYPES>
 VOTIVE_DEVICE T compareAndSwap(T* address, detail::NonDeduced<T> expected,
                                detail::NonDeduced<T> desired, VOTIVE_DETAIL_HINT_PARAMETERS) {
@@ -91,7 +104,8 @@ VOTIVE_DEVICE T compareAndSwap(T* address, detail::NonDeduced<T> expected,
         address, value, detail::NoOperand{}, VOTIVE_DETAIL_HINTS);                                \
   }
 
-/// fetchAdd and reduceAdd: integers of 4 or 8 bytes, which wrap; float; double.
+/// fetchAdd and reduceAdd: integers of 4 or 8 bytes, which wrap; float; double. A float add in
+/// global memory flushes subnormal numbers to zero.
 VOTIVE_DETAIL_ARITHMETIC(Add, add)
 
 /// fetchMin, fetchMax, fetchAnd, fetchOr, fetchXor and their reduce forms: integers of 4 or 8

@@ -9,7 +9,7 @@ VOTIVE_BEGIN_NAMESPACE
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// Whether AtomicRef takes `T` on the chip being compiled for. In host code: on every chip that
-/// nvcc compiles this file for.
+/// nvcc compiles this file for, and in a `.cpp` file on sm_50.
 template <class T>
 inline constexpr bool isLockFree =
     detail::stl::is_trivially_copyable_v<T> && alignof(T) == sizeof(T) &&
@@ -26,6 +26,13 @@ inline constexpr bool isLockFree =
 /// The calls are load, store, exchange, compareExchange, update, fetchUpdate, fetchAdd, fetchMin
 /// and fetchMax. While any thread uses one, all access the object through an AtomicRef whose scope
 /// has the others.
+///
+/// - Values are compared by their bits, so a NaN equals itself and nothing spins on it.
+/// - fetchMin and fetchMax keep their rules for NaN and -0 within a Pair, AlignedPair or Array.
+/// - A call that changes nothing is only a load, and does not release.
+/// - An object of 1 or 2 bytes is swapped within its aligned 4-byte word, whose other bytes never
+///   change. A sanitizer wants that word inside the allocation, as it is in a DeviceArray.
+/// - CUDA's `__half2` is not trivially copyable: store a `__half2_raw`.
 ///
 /// @tparam O  With Order::acqRel, loads acquire and stores release, as a LockedRef's do. With
 ///            Order::relaxed, calls are as atomic, and faster, but order no other memory.

@@ -34,11 +34,20 @@ enum class Election {
 /// - `target`, `table`, `step` and `op`, captures included, are the same for all threads.
 ///   `step` and `op` are pure: they may run on any thread, and more than once.
 /// - The data lies in shared memory, or in global memory that only this block touches.
-/// - A section calls no collective and no barrier, and touches only what its keys name.
+/// - A section calls no collective and no barrier, and touches only what its keys name. It waits
+///   for no other thread: sections with different keys may run side by side, but need not.
+/// - A section uses no `__restrict__` pointer or `__ldg` on its data. Targets and tables may.
+/// - Targets, inputs and values are trivially copyable, and need only a copy constructor. An input
+///   or value must not point to a thread's local variables.
+///
+/// A block larger than `MaxThreads` stops the kernel. With VOTIVE_CHECKS, so do a thread that has
+/// returned before the call, and a key outside an array or a Span.
 ///
 /// @tparam MaxThreads    The largest block that will use it, in any shape.
 /// @tparam Vote          The election.
-/// @tparam ScratchBytes  The size of TempStorage. More makes calls on large types faster.
+/// @tparam ScratchBytes  The size of TempStorage. More makes calls on large types faster; a type
+///                       that does not fit runs at the speed of `critical`. The least is 256 bytes
+///                       a warp. The default adds as much again, up to 2 KiB.
 template <int MaxThreads = 1024, Election Vote = Election::ballot,
           std::size_t ScratchBytes = detail::defaultScratchBytes(MaxThreads)>
 class BlockAtomics {
@@ -49,7 +58,8 @@ class BlockAtomics {
 
  public:
   /// Place it in shared memory, in a union if you like. It needs no initialisation, keeps nothing
-  /// between calls, and is free for other uses as soon as a call returns.
+  /// between calls, and is free for other uses as soon as a call returns. Before a call, any other
+  /// user of the memory must have passed a barrier.
   struct alignas(detail::kVectorBytes) TempStorage {
     unsigned char bytes[ScratchBytes];
   };
@@ -130,7 +140,8 @@ class BlockAtomics {
 
   /// `target = op(target, value)` for each thread, where `op` is associative. Operands are
   /// regrouped, the same way on every run, but never reordered. Costs two or three barriers and a
-  /// parallel reduction.
+  /// parallel reduction. The grouping depends only on this class's parameters, the block's size,
+  /// the keys and which threads are active.
   ///
   ///     atomics.combine(total, x, [](float a, float b) { return a + b; });
   template <class T, class Op>

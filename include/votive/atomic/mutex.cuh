@@ -25,11 +25,16 @@ struct MutexAccess {
 ///     int slot = mutex.critical([&] { return heap.insert(item); });
 ///
 /// - A section sees what earlier sections under this mutex wrote. They run in no particular order.
-/// - A section takes no further mutex, reaches no barrier and waits for no other thread.
+/// - A section takes no further mutex, calls no LockedRef or accumulator, reaches no barrier and
+///   waits for no other thread.
 /// - It does not reach guarded data through a `__restrict__` pointer or `__ldg`. LockedRef may.
 /// - A `__shared__` one starts with `mutex = {}` and a barrier.
 ///
 /// There is no bare `lock()`, because before sm_70 a lane that waits in one can starve the holder.
+///
+/// From sm_70 on, waiting lanes let the rest of their warp run ahead, and the warp may stay split.
+/// That costs only speed. In a loop that calls a Mutex, AtomicRef or LockedRef from a branch, end
+/// each trip with `__syncwarp()` if all lanes make the same trips.
 template <Scope S = Scope::device>
 class Mutex {
  public:

@@ -1,19 +1,13 @@
-// SNIPPET __device__ votive::Mutex
-
 struct Heap {
   __device__ int insert(int item) { return items[size++] = item; }
   int items[8], size;
 };
 
-__global__ void sections(Heap* heaps, int item, votive::Mutex<>* locks, int* money, int from,
-                         int to, int sum) {
+__global__ void sections(Heap* heaps, int item, votive::Mutex<>* locks) {
   Heap& heap = heaps[0];
+  votive::Mutex<>& mutex = locks[0];
   // SNIPPET int slot
 }
-
-struct Sum {
-  int count;
-};
 
 struct Route {
   float distance;
