@@ -39,7 +39,8 @@ VOTIVE_DEVICE Bits<sizeof(T)> exchangeMerged(void* slot, const T& value, Bits<si
 template <Scope S, class T, class Op>
 VOTIVE_DEVICE void mergeLockFree(void* slot, T value, Bits<sizeof(T)> identity, Op& op) {
   // Each round ends about half of a crowd. But threads whose identities differ, if only in their
-  // padding, could pass them to and fro for ever, so the rounds are counted.
+  // padding, could pass them to and fro for ever, so the rounds are counted. Compare-and-swap takes
+  // over after them, and serves slots of 1 or 2 bytes from the start.
   constexpr int kRounds = sizeof(T) >= 4 ? 32 : 0;
   VOTIVE_UNROLL(1)
   for (int round = 0; round < kRounds; ++round) {
