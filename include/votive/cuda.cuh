@@ -27,6 +27,10 @@
 /// Lets the simulator run kernels that declare `extern __shared__ Type name[]`. It goes before
 /// them, in their namespace. On a GPU it does nothing.
 ///
+/// All such arrays start at `votive::dynamicShared`, and a name has one type in its namespace. For
+/// a kernel that is `extern "C"`, put the macro inside `extern "C" { }`. For `float rows[][8]`,
+/// `Type` is an alias of `float[8]`. Using it adds 227 KiB to each thread of the program.
+///
 ///     VOTIVE_EXTERN_SHARED(float, tile);
 #if defined(VOTIVE_SIMULATOR)
 #define VOTIVE_EXTERN_SHARED(Type, name) VOTIVE_DETAIL_EXTERN_SHARED(Type, name)

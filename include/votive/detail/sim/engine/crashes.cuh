@@ -1,5 +1,6 @@
 // A kernel that crashes ends the program. This says first which thread it was, and under which
-// seed.
+// seed. It cannot for an overflowed stack under ThreadSanitizer, nor for g++'s -fsanitize=undefined
+// without UBSAN_OPTIONS=abort_on_error=1.
 #pragma once
 
 #include <csignal>

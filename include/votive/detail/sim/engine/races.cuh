@@ -3,7 +3,7 @@
 //
 // ThreadSanitizer has neither fences nor scopes. It has tokens: whoever acquires one comes after
 // all who released it. Where tokens are coarser than the model, they order too much, so a race may
-// be missed but none is invented.
+// be missed but none is invented. A barrier costs the square of the resident threads.
 #pragma once
 
 #include <array>

@@ -1,6 +1,7 @@
 // With VOTIVE_SIM_SPOIL_SHARED, a `__shared__` variable is a thread_local with a tag in its name.
 // Only the program's symbol table tells where they all are, so nothing here reaches those of a
-// stripped program or of a library.
+// stripped program or of a library. There, a variable whose type has a constructor can draw a false
+// report of a race.
 #pragma once
 
 #include <link.h>

@@ -37,6 +37,7 @@ inline std::uint64_t cycles() {
 }
 
 /// Alarms fall on multiples of `kGrain`, so that the lanes of a warp mostly wake together.
+/// Time leaps while all threads sleep or spin, so a polling loop that sleeps simulates much faster.
 inline void sleep(const Call& call, std::uint64_t cycles) {
   constexpr std::uint64_t kGrain = 1024;
   const Block::Uninterrupted block;

@@ -17,7 +17,8 @@
 #define __noinline__
 
 // Each resident block has an operating-system thread of its own, and its threads are fibers on it.
-// The tag lets StaticShared find the variables. Not every declaration can have one.
+// The tag lets StaticShared find the variables. Not every declaration can have one: g++ refuses a
+// variable that is itself extern "C", and warns of a nameless union.
 #define VOTIVE_DETAIL_SHARED_TAG "votive_shared"
 #if defined(VOTIVE_SIM_SPOIL_SHARED)
 #define __shared__ thread_local __attribute__((abi_tag(VOTIVE_DETAIL_SHARED_TAG)))

@@ -1,5 +1,6 @@
 // The CUDA runtime's calls about kernels on the simulator: attributes, occupancy and cooperative
-// launches.
+// launches. Attributes are checked and kept, but a launch needs none. Registers and static sizes
+// read as 0.
 #pragma once
 
 #include <cstddef>
@@ -177,7 +178,8 @@ cudaError_t cudaLaunchCooperativeKernel(const void* /*kernel*/, Rest... /*rest*/
 }
 
 // Nearly every caller writes `(void*)kernel`, which loses the types of the arguments. So a leading
-// cast is dropped: with one or without, CAST remains, and is pasted into a macro for nothing.
+// cast is dropped: with one or without, CAST remains, and is pasted into a macro for nothing. So
+// the argument must be `kernel` or `(void*)kernel`, with no other cast or parentheses.
 #define VOTIVE_DETAIL_CAST(...) VOTIVE_DETAIL_CAST
 #define VOTIVE_DETAIL_NO_VOTIVE_DETAIL_CAST
 #define VOTIVE_DETAIL_PASTE_NO(...) VOTIVE_DETAIL_NO_##__VA_ARGS__

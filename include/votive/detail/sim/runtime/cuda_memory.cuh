@@ -1,4 +1,5 @@
-// The CUDA runtime's allocations on the simulator.
+// The CUDA runtime's allocations on the simulator. Managed memory is pinned memory, and cudaFree
+// and cudaFreeHost each take any allocation.
 #pragma once
 
 #include <cstddef>
