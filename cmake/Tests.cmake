@@ -1,4 +1,5 @@
-# The functions that register tests. Each works for the current VOTIVE_BACKEND.
+# The functions that register tests. Each works for the current VOTIVE_BACKEND. A new folder in tests/
+# needs only its own tests.cmake.
 
 set(CMAKE_PCH_PROLOGUE "") # which would make system headers of Votive's, and so silence their warnings
 
@@ -45,6 +46,7 @@ endfunction()
 # Adds a GoogleTest program as the target NAME_tests_<backend>, unless the backend has no file for it.
 # Files are relative to the caller's folder.
 #
+#   DEFINITIONS  Macros that configure Votive. They hold for the whole program.
 #   LOCK_STEP    The simulator runs it a second time, with spinning lanes that starve their warp.
 #   SEPARATE     Its files are never compiled as one, and get no precompiled header.
 #   UNOPTIMISED  Its host code takes longer to optimise than to run.

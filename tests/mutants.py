@@ -1,9 +1,16 @@
 #!/usr/bin/env python3
-"""Takes out each barrier and fence of the library in turn, and looks for a test that then fails.
+r"""Takes out each barrier and fence of the library in turn, and looks for a test that then fails.
 
-The programs are the simulator's tests, built with -fsanitize=thread -DVOTIVE_SIM_MUTANTS. A line
-that no test misses needs a comment, on it or just above, that starts with "Untestable:" or "only
-for speed". The exit status is 1 if one has none.
+The programs are the simulator's tests, built with -fsanitize=thread -DVOTIVE_SIM_MUTANTS:
+
+    cmake --preset tsan -B build/mutants -DCMAKE_CXX_FLAGS=-DVOTIVE_SIM_MUTANTS
+    cmake --build build/mutants
+    tests/mutants.py build/mutants/sim/tests/{*_atomics,core,collections,tile,detail,checker} \
+        build/mutants/sim/tests/{algorithm,groups,scatter,stencils}
+
+A line that no test misses needs a comment, on it or just above, that starts with "Untestable:" or
+"only for speed". The exit status is 1 if one has none. Waits for cp.async, and fences that are
+written in PTX, are not covered.
 """
 
 import argparse
@@ -114,7 +121,9 @@ def verdict_on(site: str, mutations: list[str], tests: list[Test]) -> str | None
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("programs", nargs="+")
     parser.add_argument("--only", default="", help="a pattern for the file:line to try")
     arguments = parser.parse_args()
