@@ -47,4 +47,5 @@ s/detail::PerDimension/IntegerList/g
 s/^detail::Field<.*> centre\(/auto centre(/
 s/^inline constexpr (detail::Hint<.*>|VOTIVE_DETAIL_HINT\(.*\)) (\w+\{\})/inline constexpr Hint \2/
 s/detail::(L2Priority|L2Hint)/\1/g
-s/= detail::(defaultScratchBytes|kIndexOrderOf)/= \1/
+s/detail::ItemOf<Total, Values>&/TotalOf<Total, Values>\&/
+s/= detail::(defaultScratchBytes|kIndexOrderOf|sharedJobsFor)/= \1/
