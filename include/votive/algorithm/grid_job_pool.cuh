@@ -36,7 +36,7 @@ __global__ void spawnOne(View pool, Job job) {
 ///
 /// It lies on the current device, and is empty at first and after each run. Its calls put their
 /// work on the stream that it was made with, unless they are given another. Its memory is released
-/// on that stream too.
+/// on that stream too. A graph can capture `spawn`, `clear` and the launch.
 template <class Job, std::size_t SharedJobs = detail::sharedJobsFor(sizeof(Job))>
 class GridJobPool {
  public:

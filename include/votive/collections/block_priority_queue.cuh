@@ -24,7 +24,11 @@ struct alignas(8) PriorityState {
 ///     nearest.pushKeepingBest(distance, active);
 ///
 /// The values are kept sorted. So a pop costs as little as a stack's, and a push moves the values
-/// that are better than its own, sharing that work with the threads that push with it.
+/// that are better than its own, sharing that work with the threads that push with it. A lone
+/// tryPush takes time in proportion to `size()`.
+///
+/// Beside a BlockQueue's shared memory, it takes one value and a batch of values with 4 more bytes
+/// each. A batch is the least of 256 values, 4 KiB of values and `max(Capacity, 32)` values.
 template <class T, std::size_t Capacity, class Compare = Less>
 class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capacity, Compare>, T,
                                                     Capacity, detail::PriorityState> {
@@ -37,7 +41,9 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
 
  public:
   /// Collective. Comes before any other call, and leaves it empty. `compare` is a strict weak
-  /// order, is the same for all threads, and may run on any of them.
+  /// order, is the same for all threads, and may run on any of them. It calls nothing that waits.
+  /// If it is inconsistent, as a bare `<` is on NaN, the order is unspecified. If that would lose a
+  /// value, the kernel stops with a message, in every build.
   VOTIVE_DEVICE void init(const Compare& compare) {
     this->initWith([&] {
       this->reset();
@@ -54,6 +60,7 @@ class BlockPriorityQueue : public detail::Container<BlockPriorityQueue<T, Capaci
 
   /// Collective. As push, but a full queue drops its worst value to take a better one, and so holds
   /// the best `Capacity` of all. If no thread's is better, it costs a comparison and one barrier.
+  /// Beside a tryPush or tryPop, racecheck falsely reports its first load.
   VOTIVE_DEVICE void pushKeepingBest(const T& value, bool active = true) {
     // Another thread may still be in a tryPop. Then that thread, at least, finds no threshold.
     Compare compare = comparison();

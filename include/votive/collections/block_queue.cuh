@@ -20,6 +20,9 @@ struct alignas(8) QueueState {
 ///     __shared__ votive::BlockQueue<int, 1000> frontier;
 ///     frontier.init();
 ///     if (firstVisit) stored = frontier.tryPush(vertex);
+///
+/// It must lie in shared memory, where it takes about 165 bytes beside its values. It may be part
+/// of an array or a union, or come from dynamicShared.
 template <class T, std::size_t Capacity>
 class BlockQueue
     : public detail::Container<BlockQueue<T, Capacity>, T, Capacity, detail::QueueState> {

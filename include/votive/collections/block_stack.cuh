@@ -18,6 +18,9 @@ struct StackState {
 ///     __shared__ votive::BlockStack<Node, 1024> stack;
 ///     stack.init();
 ///     bool stored = stack.push(node, wanted);
+///
+/// It must lie in shared memory, where it takes about 165 bytes beside its values. It may be part
+/// of an array or a union, or come from dynamicShared.
 template <class T, std::size_t Capacity>
 class BlockStack
     : public detail::Container<BlockStack<T, Capacity>, T, Capacity, detail::StackState> {

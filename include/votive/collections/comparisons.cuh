@@ -6,7 +6,7 @@
 VOTIVE_BEGIN_NAMESPACE
 
 /// By `<`, so that the greatest pops first. A NaN pops last, also as a field of a Pair, an
-/// AlignedPair or an Array.
+/// AlignedPair or an Array. It cannot see a NaN inside any other type.
 struct Less {
   template <class T>
   VOTIVE_DEVICE bool operator()(const T& a, const T& b) const {

@@ -12,7 +12,8 @@ VOTIVE_BEGIN_NAMESPACE
 ///     }
 ///
 /// A job sees what was written before its spawn. It calls no collective and no barrier, and waits
-/// for no other job. Each block keeps up to `SharedJobs` in shared memory, by default 16 KiB.
+/// for no other job. Each block keeps up to `SharedJobs` in shared memory, which is a power of two.
+/// The default is what fits in 16 KiB, and at most 4096. The view compiles under NVRTC.
 template <class Job, std::size_t SharedJobs = detail::sharedJobsFor(sizeof(Job))>
 class GridJobView {
   static_assert(detail::stl::is_trivially_copyable_v<Job> && !detail::stl::is_array_v<Job>,
@@ -24,7 +25,8 @@ class GridJobView {
   using Worker = detail::JobWorker<Job, SharedJobs>;
 
  public:
-  /// The memory that a pool of `capacity` jobs takes.
+  /// The memory that a pool of `capacity` jobs takes. Each job takes 4 bytes beside its own, and
+  /// their number is rounded up to a power of two.
   VOTIVE_HOST_DEVICE static constexpr std::size_t bytesFor(std::size_t capacity) {
     return Store::bytesFor(capacity);
   }

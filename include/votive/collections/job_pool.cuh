@@ -18,12 +18,19 @@ VOTIVE_BEGIN_NAMESPACE
 ///
 /// The newest jobs go first, which keeps few waiting. A warp takes a job for each of its lanes as
 /// soon as all have returned from `work`. A job sees what was written before its spawn. It calls no
-/// collective and no barrier, and waits for no other job.
+/// collective and no barrier, and waits for no other job. The order of jobs, and who runs which,
+/// differ from run to run.
+///
+/// It takes about 310 bytes beside its jobs. In a block of several warps, if `Capacity` is at least
+/// four for each thread, each thread gets a slot for its own next job. While no warp is idle, a
+/// job's first child goes there without a lock.
 template <class Job, std::size_t Capacity>
 class JobPool : public detail::SharedObject {
  public:
   /// Collective. Comes before any other call, and leaves it empty. Jobs that do not fit go to
   /// `overflow`, in global memory. All blocks pass the same, and each uses an equal share of it.
+  /// Pools that hold jobs at the same time need separate spans. The newest jobs lie there while it
+  /// is in use, so give the usual load room in `Capacity`.
   VOTIVE_DEVICE void init(Span<Job> overflow = {}) {
     initWith([&] {
       const std::size_t share = overflow.size() / detail::gridBlocks();
@@ -74,15 +81,17 @@ class JobPool : public detail::SharedObject {
                            {"Capacity", Capacity}, {"overflow", capacity() - Capacity});
   }
 
-  /// Collective. Calls `work(Job&)` for every job, on the thread that takes it, and returns
-  /// when none is left and none is running. The whole block then sees what the jobs wrote.
+  /// Collective. Calls `work(Job&)` for every job, on the thread that takes it, and returns when
+  /// none is left and none is running. The whole block then sees what the jobs wrote. It may be
+  /// called again.
   template <class Work>
   VOTIVE_DEVICE void run(Work&& work) {
     run(0, [](unsigned /*index*/) { return detail::zeroBytes<Job>(); }, work);
   }
 
   /// The same with `count` further jobs, `jobAt(0)` to `jobAt(count - 1)`, which take no room:
-  /// each is made by a thread that finds no job waiting. `count` is the same for all threads.
+  /// each is made by a thread that finds no job waiting. `count` is the same for all threads,
+  /// and at most 2^31.
   template <class JobAt, class Work>
   VOTIVE_DEVICE void run(std::size_t count, JobAt&& jobAt, Work&& work) {
     expectInitialised();

@@ -1,7 +1,3 @@
-__global__ void search(int start, const int* firstEdge, const int* neighbours, int* refused) {
-  // SNIPPET __shared__ votive::BlockQueue
-}
-
 __global__ void keepNearest(votive::Span<const float> distances, votive::Span<float> results) {
   // SNIPPET __shared__ votive::BlockPriorityQueue
 }

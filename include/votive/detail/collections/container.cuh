@@ -63,7 +63,8 @@ class Container : public SharedObject {
                                    });
   }
 
-  /// From any code, and linearizable. False, with `value` untouched, only if it was empty.
+  /// From any code, and linearizable. False, with `value` untouched, only if it was empty. The
+  /// caller sees what was written before the value's push.
   VOTIVE_DEVICE bool tryPop(T& value) {
     State& shared = states_[current()];
     if (detail::poll(shared).size == 0) return false;  // so threads that poll do not crowd the lock
