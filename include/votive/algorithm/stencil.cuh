@@ -12,17 +12,28 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// `out(x, y) = functor(window)` for every cell of a grid of 1 to 3 dimensions in device memory.
 /// `window(dx, dy)` reads a neighbour within `radius`, and `window.x()`, `.y()` and `.z()` give the
-/// cell. `functor` has a templated call or is a device lambda, and runs once for each cell.
+/// cell. `functor` has a templated call or is a device lambda, and runs once for each cell. Its
+/// result converts to the output's type. `window.radiusX()`, `.radiusY()` and `.radiusZ()` give the
+/// radius, which may exceed the grid. Cells are trivially copyable, and aligned to at most 16
+/// bytes. Outside the views, nothing is written and only ghost cells are read.
 ///
 ///     votive::stencil(in, out, votive::radius<1>, votive::border::clamp, Laplacian{});
 ///
-/// Returns once the work is queued on `stream`. Throws Error for grids that differ in their
-/// extents, that overlap or that kernels cannot reach, and for a tile too large for shared memory.
+/// Returns once the work is queued on `stream`. An empty grid does nothing. Throws Error, with
+/// nothing written, if:
+/// - extents differ or are negative, a pitch is too small or misaligned, or kernels cannot reach a
+///   grid;
+/// - a grid spans more than 2^56 bytes, or its height or depth is above 2^32;
+/// - an output overlaps another, an input or its ghost cells (rows that only interleave are fine);
+/// - a run-time radius is outside 0 to 2^28, or a reduction's key is outside its table;
+/// - `Shape`, or the smallest tile for a `radius<...>`, does not fit in shared memory.
 ///
-/// @tparam Shape  A TileShape, to use whatever the grid's shape.
+/// @tparam Shape  A TileShape, to use whatever the grid's shape. It spares compiling the kernel
+///                without tiles. Multiples of 16 in x and of 4 in y and z always compile.
 /// @param in      A PitchedSpan, or `inputs(...)` for a functor that takes several windows.
 /// @param out     A PitchedSpan, `reduceInto(...)`, or `outputs(...)` for several of either.
-/// @param radius  `radius<2>`; or at run time an integer or `dynamicRadius(...)`, of any size.
+/// @param radius  `radius<2>`; or at run time an integer or `dynamicRadius(...)`, which may exceed
+///                shared memory.
 /// @param border  One of `border::`, or `border::perAxis(...)`.
 template <class Shape = PlannedShape, class In, class Out, class Radius, class Border,
           class Functor, class = decltype(detail::outputsOf(std::declval<const Out&>()))>

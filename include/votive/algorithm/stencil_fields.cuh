@@ -13,7 +13,8 @@ detail::Field<std::remove_const_t<T>, Rank, true> centre(PitchedSpan<T, Rank> vi
   return {view};
 }
 
-/// Several inputs for `stencil`, whose functor then takes a window for each.
+/// Several inputs for `stencil`, whose functor then takes a window for each. Their types may
+/// differ.
 ///
 ///     votive::stencil(votive::inputs(now, votive::centre(before)), before, radius, border, step);
 template <class... Views>
@@ -34,6 +35,7 @@ auto outputs(const Targets&... targets) {
 }
 
 /// An output that adds each cell's value to one key of a ScatterTable, under the table's operation.
+/// The table keeps what it held. A call may have several reductions, and needs no other output.
 ///
 ///     votive::ScatterTable<float, votive::ExactSum> residual(1);
 ///     votive::stencil(now, votive::outputs(next, votive::reduceInto(residual.view())), ...);

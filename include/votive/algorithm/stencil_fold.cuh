@@ -7,7 +7,8 @@ VOTIVE_BEGIN_NAMESPACE
 
 /// A stencil's functor that goes through its whole window: `total = step(total, cell, dx, ...)`,
 /// with one offset for each dimension, x fastest and each rising. Since `stencil` then owns the
-/// loop, neighbouring cells share their loads even if the radius is known only at run time.
+/// loop, neighbouring cells share their loads even if the radius is known only at run time. It
+/// takes one input.
 ///
 ///     const votive::WindowFold across(0.0F, [=] __device__(float sum, float cell, int dx, int dy)
 ///     {

@@ -13,15 +13,20 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// Leaves in `grid` what `steps` calls of `stencil` would, and anything in `spare`. Where that
 /// pays, it takes several steps for each trip to memory, on tiles that overlap. So `functor` must
-/// be pure: it may run more than once for a cell, and on windows whose result is dropped.
+/// be pure: it may run more than once for a cell, and on windows whose result is dropped. Each
+/// value that it sees is an input's, a border's or one that it returned. `window.x()` is always a
+/// cell of the grid or a ghost cell.
 ///
 ///     votive::stencilSteps(grid, spare, 1000, votive::radius<1>, votive::border::wrap, Diffuse{});
 ///
 /// Under `border::ghost`, every grid has ghost cells `steps` times the radius deep. Those of `grid`
-/// and `spare` hold anything afterwards.
+/// and `spare` hold anything afterwards. The depth is at most 2^28. Before the view, `window.x()`
+/// is negative once it is cast to `long long`.
 ///
 /// Returns once the work is queued on `stream`. Throws Error as `stencil` does, with nothing
-/// written.
+/// written. It also throws if `steps` is negative, or if a fixed input overlaps `grid` or `spare`.
+/// A grid with a side above 2^30 takes single steps. An odd number of launches ends with a copy
+/// into `grid`.
 ///
 /// @tparam MostStepsPerTrip  1 for single steps, as suit a functor whose arithmetic is the limit.
 /// @param grid  A PitchedSpan, or `inputs(grid, ...)` with further inputs that stay fixed.

@@ -32,7 +32,7 @@ class PitchedSpan {
   PitchedSpan() = default;
 
   /// The pitches are the bytes from row to row and from plane to plane, and multiples of
-  /// `alignof(T)`. Zero means that there is no gap.
+  /// `alignof(T)`. Zero means that there is no gap. Neither an extent nor a pitch may be negative.
   VOTIVE_HOST_DEVICE constexpr PitchedSpan(T* data, Extents<Rank> extents,
                                            std::size_t pitchBytes = 0,
                                            std::size_t planePitchBytes = 0)

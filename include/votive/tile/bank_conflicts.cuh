@@ -9,7 +9,8 @@
 VOTIVE_BEGIN_NAMESPACE
 
 /// The conflicts when thread `i` accesses a word at the byte address `addresses[i]` of shared
-/// memory, on the GPUs that follow `rule`. An n-way conflict counts n - 1.
+/// memory, on the GPUs that follow `rule`. An n-way conflict counts n - 1. Today's GPUs have 32
+/// banks of 4 bytes. The two old rules have 16, and broadcast one word in each pass.
 ///
 ///     const std::size_t column[] = {0, 128, 256};
 ///     votive::countBankConflicts(column, 4, votive::Coalescing::sectors);  // 2

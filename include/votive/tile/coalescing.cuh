@@ -6,6 +6,12 @@
 VOTIVE_BEGIN_NAMESPACE
 
 /// How a generation of GPUs turns the loads of neighbouring threads into transactions.
+///
+/// Under `strict`, thread k must read word k of an aligned segment, in words of 4, 8 or 16 bytes.
+/// That takes one transaction, or two for 16-byte words. Anything else takes 16 of 32 bytes each.
+///
+/// Under `lenient`, a segment has 32 bytes for 1-byte words, 64 for 2-byte words, and else 128. A
+/// transaction is halved while one half is unused.
 enum class Coalescing {
   strict,   ///< compute capability 1.0 and 1.1: a half-warp in perfect order, or 16 transactions
   lenient,  ///< 1.2 and 1.3: one transaction for each segment that a half-warp touches

@@ -13,7 +13,8 @@ struct CookeEstimate {
 /// Andrew Cooke's estimate of a tiling's transactions (2008), for comparison with `countTraffic`.
 /// It overcounts, because it charges every thread as if a half-warp began there: 1 if the 16 words
 /// from that thread's on stay in one segment of 16 words, or else 16 (strict) or the two segments
-/// that they touch (lenient). The window is rounded up to whole half-warps.
+/// that they touch (lenient). The window is rounded up to whole half-warps. Even a perfect
+/// half-warp, which takes one transaction, is thus charged 1 + 15 x 16 = 241, or 1 + 15 x 2 = 31.
 ///
 ///     votive::cookeEstimate({{1234, 1234}, {184, 20}, {176, 19}, 8}).strict;  // 3180010
 VOTIVE_HOST_DEVICE constexpr CookeEstimate cookeEstimate(const Tiling& tiling) {

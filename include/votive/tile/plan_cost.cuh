@@ -4,7 +4,8 @@
 
 VOTIVE_BEGIN_NAMESPACE
 
-/// The time that an output cell takes, as the bytes that a device copy would move meanwhile.
+/// The time that an output cell takes, as the bytes that a device copy would move meanwhile. So
+/// twice the element size over `total()` estimates the share of copy speed.
 struct PlanCost {
   double traffic = 0;   ///< bytes loaded, halo and waste included, and bytes stored
   double overhead = 0;  ///< for issuing requests and starting rows

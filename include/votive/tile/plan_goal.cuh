@@ -12,8 +12,10 @@ struct Halo {
 };
 
 /// A stencil that wants a tiling. The first output cell of the grid is aligned to 256 bytes.
+/// `sidesPerDoubling` is 1, 2, 4, 8 or 16. A search tries widening the halo to a word and to a
+/// segment, and pads rows to whole segments where that is cheaper.
 struct PlanGoal {
-  Cells grid;  ///< of output cells
+  Cells grid;  ///< of output cells, at most 2^36
   std::size_t elementBytes = 4;
   Halo before = {};  ///< how far the stencil reaches towards lower indices
   Halo after = {};
@@ -26,7 +28,7 @@ struct PlanGoal {
 };
 
 /// The goal of a kernel that is compiled before its grid is known: 16-byte words, and a window that
-/// fits in a `__shared__` variable.
+/// fits in a `__shared__` variable. It assumes 512 cells a side, or 65536 in one dimension.
 ///
 ///     constexpr votive::Cells tile = votive::bestPlan(votive::stencilGoal(2, 4, {1, 1})).tile;
 VOTIVE_HOST_DEVICE constexpr PlanGoal stencilGoal(std::size_t dimensions, std::size_t elementBytes,

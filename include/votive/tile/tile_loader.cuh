@@ -20,7 +20,8 @@ VOTIVE_BEGIN_NAMESPACE
 ///     float slope = tile(x + 1, y) - tile(x - 1, y);
 ///
 /// Every thread of a block of any shape makes each call but `()`, with the same arguments. Rows go
-/// 16 bytes at a time if the view's pitches and the origin's address are multiples of 16.
+/// 16 bytes at a time if the view's pitches and the origin's address are multiples of 16. Without a
+/// `Shape`, the planner picks a tile that fits in 24 KiB with its halo, or else the smallest.
 template <class T, int Rank, class Radius, class Shape = PlannedShape>
 class TileLoader {
   using Tile = typename detail::ShapeOfLoader<T, Rank, Radius, Shape>::Type;
@@ -32,7 +33,9 @@ class TileLoader {
   static constexpr int kHeight = Tile::kY;
   static constexpr int kDepth = Tile::kZ;
 
-  /// Place it in shared memory. It needs no initialisation.
+  /// Place it in shared memory. It needs no initialisation. It holds the tile and its halo, whose
+  /// ends along x are widened to multiples of 16 bytes. Above 48 KiB, take it from dynamicShared.
+  /// Above 227 KiB it does not compile.
   struct alignas(detail::kVectorBytes) TempStorage {
     char bytes[detail::FitsSharedMemory<detail::windowBytes<T>({kWidth, kHeight, kDepth},
                                                                {R::kX, R::kY, R::kZ})>::kBytes];
@@ -41,7 +44,8 @@ class TileLoader {
   VOTIVE_DEVICE explicit TileLoader(TempStorage& storage) : window_(storage.bytes) {}
 
   /// Loads the tile whose first cell is `origin` of a view of global memory. It may hang over the
-  /// view's edges; cells that are further than the radius from the view then hold garbage.
+  /// view's edges; cells that are further than the radius from the view then hold garbage. `origin`
+  /// may lie up to 2^56 bytes outside. VOTIVE_CHECKS reports a negative extent or misaligned rows.
   template <class Border>
   VOTIVE_DEVICE void load(PitchedSpan<const T, Rank> view, Point<Rank> origin,
                           Border border) const {

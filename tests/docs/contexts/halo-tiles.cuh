@@ -1,16 +1,7 @@
 using Input = votive::PitchedSpan<const float, 2>;
 using Output = votive::PitchedSpan<float, 2>;
 
-void views(float* pointer, int width, int height, int nx, int ny, int nz, std::size_t pitchBytes,
-           std::size_t planePitchBytes) {
-  // SNIPPET votive::PitchedSpan<const float, 2> image
-}
-
 // SNIPPET struct Laplacian
-
-void oneInput(Input in, Output out, cudaStream_t stream) {
-  // SNIPPET votive::stencil(in
-}
 
 struct Leapfrog {
   template <class Now, class Speed, class Before>
@@ -26,12 +17,6 @@ void severalInputs(Input now, Input speed, Output before) {
 void borders(Input in, Output out) {
   // SNIPPET const auto channel
   votive::stencil(in, out, votive::radius<1>, channel, Laplacian{});
-}
-
-// SNIPPET struct Gradient
-
-void severalOutputs(Input in, Output slopeX, Output slopeY) {
-  // SNIPPET votive::stencil(in, votive::outputs(slopeX
 }
 
 // SNIPPET struct Relax
@@ -53,19 +38,8 @@ struct Diffuse {
   }
 };
 
-void manySteps(Output grid, Output spare, cudaStream_t stream) {
+void manySteps(Output grid, Output spare) {
   // SNIPPET votive::stencilSteps(grid
-}
-
-struct Heated {
-  template <class Window, class Source>
-  __device__ float operator()(Window at, Source source) const {
-    return Diffuse{}(at) + source(0, 0);
-  }
-};
-
-void fixedInputs(Output grid, Input source, Output spare, int steps) {
-  // SNIPPET votive::stencilSteps(votive::inputs
 }
 
 // SNIPPET using Tile
