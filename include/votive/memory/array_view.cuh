@@ -18,6 +18,10 @@ VOTIVE_BEGIN_NAMESPACE
 /// span is good until the next access to that range from elsewhere. Copies and sections of a view
 /// share its state, and the last of them writes wrapped data back. For the host only.
 ///
+/// A failed access throws and loses nothing. If the last view fails to write back, it says so on
+/// standard error. Copies run on the view's own stream, and are done when the access returns. With
+/// work pending on more than 64 streams, waiting for the oldest waits for the whole device.
+///
 ///     votive::ArrayView<float> view(hostVector);
 ///     votive::launch({blocks, 256, 0, stream}, scale, view.deviceReadWrite(stream));
 ///     const float first = view.hostRead()[0];
@@ -47,8 +51,14 @@ class ArrayView {
                                          std::bool_constant<!detail::kAmong<NoInit, Options...>>{});
   }
 
-  /// Wraps host data, which must stay in place until the last view of it has gone. Kernels use it
-  /// there if they can reach it and `access` is not `none`, and else get a mirror.
+  /// Wraps host data, which must stay in place until the last view of it has gone. Two views that
+  /// wrap it separately know nothing of each other. Kernels use pinned or managed data in place
+  /// unless you pass `none`. They use pageable data in place if they can reach it and `access` does
+  /// not resolve to `none`. Otherwise they get a mirror.
+  ///
+  /// Without DeviceInfo::concurrentManagedAccess (Windows, many Jetsons, before sm_60), a host
+  /// access to managed data waits for the whole device. Its span is good only until the next
+  /// launch.
   ArrayView(T* data, std::size_t count, AccessType access = AccessType::automatic) {
     wrap(data, count, access, {});
   }
@@ -93,7 +103,10 @@ class ArrayView {
     return part;
   }
 
-  /// For work that goes on `stream`. A Write discards the elements, so it must set them all.
+  /// For work that goes on `stream`. A Write discards the elements, so it must set them all. If its
+  /// kernel then never runs, call refresh(), or garbage is written back. A kernel that reads and
+  /// writes one range needs a ReadWrite, not a Read and a Write. Throws Error if the view's device
+  /// is not current.
   Span<const T> deviceRead(const StreamRef& stream = {}) const { return onDevice(kRead, stream); }
   Span<T> deviceWrite(const StreamRef& stream = {}) const { return onDevice(writing(), stream); }
   Span<T> deviceReadWrite(const StreamRef& stream = {}) const {

@@ -19,10 +19,16 @@ VOTIVE_BEGIN_NAMESPACE
 
 /// A reference-counted array on the host or the device. A copy within one space shares the
 /// elements; a copy into the other space duplicates them. A kernel may take it by value, and its
-/// copies there neither count nor free. A failure throws Error and leaves the array as it was.
+/// copies there neither count nor free. A failure throws Error and leaves the array as it was. The
+/// exception is a copy in place that the device abandons half way. Counting is thread-safe. Copies
+/// and the release happen on the array's own device, whichever is current.
 ///
 /// Calls that allocate take options, in any order: `noInit`, `pinned` (HOST), an AccessType
-/// (DEVICE), and a stream, on which a DEVICE array is then allocated, copied and released.
+/// (DEVICE), and a stream, on which a DEVICE array is then allocated, copied and released. For a
+/// HOST array, the copy that makes it follows that stream's work. New elements get only the options
+/// of the call that makes them, and the AccessType is `none` unless given.
+///
+/// The release of pinned memory, or of memory shared with the CPU, always waits for the device.
 ///
 ///     votive::DeviceArray<int> counts(256);  // zeros
 ///     votive::HostArray<int> onHost = counts;
@@ -112,8 +118,10 @@ class SmartArray {
     detail::copyNow(detail::kSmartArray, place(), placeOf<From>(source), buffer_.bytes());
   }
 
-  /// The same on a stream. It returns early unless one end is pageable. Either array may be dropped
-  /// at once, but the host must leave their elements alone until the stream has done the copy.
+  /// The same on a stream. Either array may be dropped at once, but the host must leave their
+  /// elements alone until the stream has done the copy. It is ordered with each array's own stream.
+  /// It waits for the copy if one end is pageable, if neither is in device memory, or if one
+  /// belongs to a device that is not current.
   template <CudaHostDeviceType From>
   void copyFromAsync(const SmartArray<T, From>& source, AnyStream stream) const {
     if (!takes(source.size())) return;
