@@ -13,7 +13,8 @@
 #define VOTIVE_DETAIL_OUT_OF_LINE
 #endif
 
-/// CUDA's qualifiers for the application's own functions, and nothing for a plain C++ compiler.
+/// CUDA's qualifiers for the application's own functions, and nothing for a plain C++ compiler. A
+/// definition that exists already is left alone.
 #if !defined(CUDA_HOST) && defined(__CUDACC__)
 #define CUDA_HOST __host__
 #elif !defined(CUDA_HOST)

@@ -12,7 +12,7 @@ VOTIVE_BEGIN_NAMESPACE
 
 /// `N` elements as one value, for the host, kernels and constant expressions. Like a C array it
 /// starts uninitialised, so it can be `__shared__`; `Array<T, N>{}` is value-initialised. Arrays
-/// compare lexicographically.
+/// compare lexicographically. Elements in braces need an extra pair: `{{{0, 1}, {1, 2}}}`.
 ///
 ///     votive::Array<float, 3> weights{0.25F, 0.5F, 0.25F};
 ///     votive::Array<int, 8> slots(-1);  // all of them

@@ -6,7 +6,7 @@
 VOTIVE_BEGIN_NAMESPACE
 
 /// The launch's dynamic shared memory from `byteOffset` on, uninitialised: `extern __shared__` for
-/// both backends. The offset must be a multiple of `alignof(T)`.
+/// both backends. The offset must be a multiple of `alignof(T)`. The start is aligned to 128 bytes.
 ///
 ///     float* weights = votive::dynamicShared<float>();
 ///     int* counts = votive::dynamicShared<int>(n * sizeof(float));

@@ -15,7 +15,8 @@ VOTIVE_BEGIN_NAMESPACE
 class DeviceSelector {
  public:
   /// Makes the first device that gives a context current, and returns its index. If none does,
-  /// prints each one's reason and exits with EXIT_FAILURE.
+  /// prints each one's reason and exits with EXIT_FAILURE. A device that is passed over leaves no
+  /// CUDA error behind.
   static int setFirstAvailable() {
     std::string reasons;
     if (const std::optional<int> device = search(reasons)) return *device;

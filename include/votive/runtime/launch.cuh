@@ -12,7 +12,8 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
 /// Starts `kernel(arguments...)` on either backend: `<<<>>>` in plain C++. Arguments convert as in
 /// a call. Throws Error if the launch is refused. A kernel's own failure is thrown from here in the
-/// simulator, and from the next call that waits for it on a GPU.
+/// simulator, and from the next call that waits for it on a GPU. An empty grid is refused. Shared
+/// memory beyond 48 KiB needs no opt-in.
 ///
 ///     votive::launch({blocks, 256}, kernel, input, output);
 ///     votive::synchronize();
