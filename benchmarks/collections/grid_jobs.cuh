@@ -33,6 +33,33 @@ struct TreeTrial {
   bool right() const { return digest.getToHost(0) == treeDigest(jobs); }
 };
 
+/// Jobs that spawn nothing, all put into the pool from an array.
+struct BacklogTrial {
+  using Job = LopsidedTree::Job;
+
+  votive::DeviceArray<Job> jobs;
+  votive::GridJobPool<Job> pool{jobs.size()};
+  votive::DeviceArray<unsigned> digest = votive::DeviceArray<unsigned>(1);
+
+  static votive::DeviceArray<Job> leaves(unsigned count) {
+    std::vector<Job> all(count);
+    for (unsigned i = 0; i < count; ++i) all[i] = {i, 1};
+    return {all.begin(), all.end()};
+  }
+
+  double updates() const { return static_cast<double>(jobs.size()); }
+
+  void run() const {
+    pool.spawn(jobs);
+    votive::launch({gridOf(2), 2 * kThreads}, runPool<LopsidedTree>, LopsidedTree{1}, pool.view(),
+                   digest.data());
+  }
+
+  bool right() const {
+    return digest.getToHost(0) == treeDigest(static_cast<unsigned>(jobs.size()));
+  }
+};
+
 /// A map on the device, and the distances from its middle.
 struct Journey {
   unsigned source;
@@ -103,6 +130,12 @@ inline void addTree(const std::string& scenario, LopsidedTree tree, unsigned job
       {scenario, kPool, enterLevels<LopsidedTree>(scenario, Barrier::wait, trialOf), {}});
 }
 
+inline void addBacklog(const std::string& scenario, unsigned jobs) {
+  enterTrial(scenario + "/" + kPool, [=] { return BacklogTrial{BacklogTrial::leaves(jobs)}; });
+  enterTrial(scenario + "/known in advance", [=] { return TreeTrial<Known>{{}, {}, jobs}; });
+  Scoreboard::instance().add({scenario, kPool, {"known in advance"}, {}});
+}
+
 inline void addRoads(const std::string& scenario, unsigned side, bool highways,
                      std::optional<double> target) {
   const auto trialOf = [=, journey = std::make_shared<std::optional<Journey>>()](auto technique) {
@@ -124,6 +157,7 @@ inline void add() {
   addTree("tree/10^8, split 1:31", {5}, 100'000'000, 0.5, 2);
   addTree("tree/10^8, split 1:127", {7}, 100'000'000, 0.5, 2);
   addTree("tree/10^6, split 1:7", {3}, 1'000'000, {}, {});
+  addBacklog("backlog/10^7", 10'000'000);
   addRoads("roads/2048^2", 2048, false, 1.5);
   addRoads("roads/2048^2, highways", 2048, true, 1.5);
   addRoads("roads/512^2", 512, false, {});

@@ -219,6 +219,20 @@ TEST_F(GridJobPools, SpreadTheJobsOfOneRootOverAllBlocks) {
   }
 }
 
+__global__ void countOwnJobs(NumberPool::View pool, unsigned* counts) {
+  pool.run([&](unsigned /*job*/) { ++counts[threadIdx.x]; });
+}
+
+TEST_F(GridJobPools, GiveEveryThreadItsShareOfABacklog) {
+  for (const JobOrder order : kOrders) {
+    const NumberPool pool(640, order);
+    pool.spawn(DeviceArray<unsigned>(640));
+    const DeviceArray<unsigned> counts(64);
+    votive::launch({1, 64}, countOwnJobs, pool.view(), counts.data());
+    EXPECT_EQ(toHost(counts), std::vector(64, 10U));
+  }
+}
+
 TEST_F(GridJobPools, KeepTheChosenOrderOnOneThread) {
   const auto turns = [](JobOrder order) {
     const NumberPool pool(8, order);
@@ -301,6 +315,23 @@ TEST_F(GridJobPoolsDeathTest, SpawnStopsTheKernelWhenFull) {
         pool.spawn(2);
       },
       "the GridJobPool is full: give it more capacity");
+}
+
+__global__ void runSharedView(NumberPool::View* pool) {
+  pool->run([](unsigned /*job*/) {});
+}
+
+TEST_F(GridJobPoolsDeathTest, RunRefusesAViewThatThreadsShare) {
+#if defined(VOTIVE_SIMULATOR)
+  if (votive::detail::simulator::kAddressSanitizer) GTEST_SKIP() << "variables leave the stack";
+#endif
+  expectKernelFailure(
+      [] {
+        const NumberPool pool(1);
+        const DeviceArray<NumberPool::View> shared = toDevice(std::vector{pool.view()});
+        votive::launch({2, 32}, runSharedView, shared.data());
+      },
+      "threads cannot share a GridJobView");
 }
 
 }  // namespace

@@ -13,10 +13,19 @@ VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 
+/// A block claims room for all its jobs at once. Those that find none fail as any spawn does.
 template <class View, class Job>
-__global__ void spawnEach(View pool, const Job* jobs, std::size_t count) {
-  const std::size_t i = (detail::blockRank() * detail::blockThreads()) + detail::threadRank();
-  if (i < count) pool.spawn(jobs[i]);
+__global__ void spawnEach(View pool, JobStore<Job> store, const Job* jobs, unsigned count) {
+  __shared__ JobClaim room;
+  const BlockGroup block;
+  const unsigned first = static_cast<unsigned>(detail::blockRank()) * block.threads();
+  const unsigned mine = detail::minOf(block.threads(), count - first);
+  if (block.rank() == 0) room = store.claimRoom(mine);
+  block.sync();
+  const JobClaim claim = room;
+  const Job& job = jobs[first + detail::minOf(block.rank(), mine - 1)];
+  store.put(claim, block.rank(), job, kAllLanes);
+  if (block.rank() >= claim.count && block.rank() < mine) pool.spawn(job);
 }
 
 template <class View, class Job>
@@ -86,7 +95,8 @@ class GridJobPool {
       detail::throwError(kCall, {span.size(), " jobs exceed its capacity of ", capacity()});
     if (span.empty()) return;
     votive::launch({detail::ceilDiv(span.size(), kThreads), kThreads, 0, streamOr(stream)},
-                   detail::spawnEach<View, Job>, pool, span.data(), span.size());
+                   detail::spawnEach<View, Job>, pool, pool.store_, span.data(),
+                   static_cast<unsigned>(span.size()));
   }
 
   /// The same for one job, from the host's memory.

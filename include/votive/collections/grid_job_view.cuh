@@ -5,6 +5,9 @@
 
 VOTIVE_BEGIN_NAMESPACE
 
+template <class Job, std::size_t SharedJobs>
+class GridJobPool;
+
 /// What a kernel takes by value to work on a GridJobPool, as `GridJobPool<Job>::View`.
 ///
 ///     __global__ void search(votive::GridJobView<Node> pool) {
@@ -66,15 +69,22 @@ class GridJobView {
   /// Collective, in a grid of any size. Calls `work(Job&)` for every job, on the thread that takes
   /// it, and returns when none is left and none is running in any block. The caller then sees what
   /// the jobs wrote. Let `work` capture this view by reference: a copy from before the call spawns
-  /// through global memory, which is far slower.
+  /// through global memory, which is far slower. Each thread needs its own copy of the view, as a
+  /// kernel's argument is. One in global or shared memory stops the kernel with a message.
   template <class Work>
   VOTIVE_DEVICE void run(Work&& work) {
+    if (detail::isOutsideThread(this)) {
+      detail::failInAnyBuild("threads cannot share a GridJobView: call run on a local copy",
+                             {"capacity", capacity()}, {"SharedJobs", SharedJobs});
+    }
     deque_ = __builtin_addressof(Worker::deque());
     Worker(store_).run(work);
     deque_ = nullptr;
   }
 
  private:
+  friend class GridJobPool<Job, SharedJobs>;
+
   Store store_;
   typename Worker::Deque* deque_ = nullptr;  // only while it runs
 };

@@ -44,6 +44,21 @@ VOTIVE_DEVICE bool isShared([[maybe_unused]] const void* address) {
 #endif
 }
 
+/// Whether `address` is known to lie outside the calling thread's arguments and variables.
+VOTIVE_DEVICE bool isOutsideThread([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  return __isGlobal(address) != 0 || __isShared(address) != 0;
+#elif defined(VOTIVE_SIMULATOR)
+  if constexpr (simulator::kAddressSanitizer) return false;  // it moves variables off the stack
+  const auto there = reinterpret_cast<std::size_t>(address);
+  const auto here = reinterpret_cast<std::size_t>(__builtin_frame_address(0));
+  return (there > here ? there - here : here - there) >
+         simulator::Block::Uninterrupted()->launch().options.stackBytes;
+#else
+  return false;
+#endif
+}
+
 /// Atomic and relaxed. Returns the word as it was.
 VOTIVE_DEVICE unsigned fetchExchange(unsigned& word, unsigned value) {
   return atomicExch(&word, value);

@@ -39,6 +39,9 @@ struct Census {
     return static_cast<unsigned>(maxOf(static_cast<int>(word / kJob), 0));
   }
 
+  /// More than one for each thread of those blocks.
+  VOTIVE_DEVICE bool hasJobsForAll() const { return jobs() > blocks() * blockThreads(); }
+
   /// No job waits here, and no block has one or could make one.
   VOTIVE_HOST_DEVICE bool finished() const { return word < kBusy; }
 };
@@ -122,9 +125,9 @@ class JobStore {
   /// Up to `wanted` jobs, for a busy block.
   VOTIVE_DEVICE JobClaim claimJobs(unsigned wanted) const { return claimJobs(wanted, 0); }
 
-  /// For a block that has no job. Waits for up to `wanted`, and gets none only when the run is
-  /// over. It takes `leastLooks` before it believes that.
-  VOTIVE_DEVICE JobClaim awaitJobs(unsigned wanted, bool wasBusy, unsigned leastLooks) const {
+  /// For a block that has no job. Waits for up to `ration`, or for one a thread if all can have
+  /// that. It gets none only when the run is over, and takes `leastLooks` before it believes that.
+  VOTIVE_DEVICE JobClaim awaitJobs(unsigned ration, bool wasBusy, unsigned leastLooks) const {
     const unsigned long long rests = Census::kIdle - (wasBusy ? Census::kBusy : 0);
     // Releases what this block's jobs wrote, to all that leave.
     Census seen{scoped::fetchAdd<Order::release>(&counters_->census, rests, scoped::inGlobal) +
@@ -132,7 +135,8 @@ class JobStore {
     for (; !seen.finished() || leastLooks != 0; seen = census()) {
       leastLooks = seen.finished() ? leastLooks - 1 : 0;
       if (seen.jobs() != 0) {
-        const JobClaim claim = claimJobs(minOf(wanted, seen.jobs()), Census::kBusy - Census::kIdle);
+        const unsigned wanted = seen.hasJobsForAll() ? blockThreads() : minOf(ration, seen.jobs());
+        const JobClaim claim = claimJobs(wanted, Census::kBusy - Census::kIdle);
         if (claim.count != 0) return claim;
       }
       pauseFor(kLeastPause + (seen.idleBlocks() * kPausePerIdleBlock));
@@ -184,8 +188,7 @@ class JobStore {
     if (count == 0) return {};
     // At the tail, all puts and takes queue for the same few slots. So newestFirst goes there only
     // when more than a job for each thread waits, to keep that backlog from growing.
-    const bool atHead =
-        order_ == JobOrder::oldestFirst || before.jobs() <= before.blocks() * blockThreads();
+    const bool atHead = order_ == JobOrder::oldestFirst || !before.hasJobsForAll();
     const unsigned first =
         atHead ? add(counters_->head, count) : add(counters_->tail, 0 - count) - count;
     scoped::reduceAdd<Order::relaxed>(&counters_->used, 0 - count, scoped::inGlobal);

@@ -81,8 +81,8 @@ class JobWorker {
   VOTIVE_DEVICE bool leads() const { return block_.rank() == 0; }
   VOTIVE_DEVICE bool oldestFirst() const { return store_.order() == JobOrder::oldestFirst; }
 
-  /// What an idle block takes, and the least that a busy one asks for. It leaves threads for the
-  /// jobs' children, and jobs for other blocks.
+  /// What an idle block takes while jobs are scarce, and the least that a busy one asks for. It
+  /// leaves threads for the jobs' children, and jobs for other blocks.
   VOTIVE_DEVICE unsigned ration() const { return (block_.threads() + 3) / 4; }
 
   /// Passes one barrier.
