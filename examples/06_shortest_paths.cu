@@ -109,18 +109,16 @@ std::vector<unsigned> dijkstra(unsigned source, const Graph& graph) {
 /// Every distance is right, and an arc from the predecessor accounts for it.
 bool agree(const std::vector<Route>& routes, const std::vector<unsigned>& distances,
            const Graph& graph) {
+  std::vector<bool> accounted(routes.size());
   for (unsigned node = 1; node <= graph.nodes; ++node) {
-    const unsigned before = routes[node].second;
     if (routes[node].first != distances[node]) return false;
-    if (distances[node] == kUnreached || before == node) continue;
-    const auto leadsHere = [&](Arc arc) {
-      return arc.to == node && distances[before] + arc.length == distances[node];
-    };
-    const auto arcs = graph.arcs.begin();
-    if (std::none_of(arcs + graph.firstArc[before], arcs + graph.firstArc[before + 1], leadsHere))
-      return false;
+    if (distances[node] == kUnreached || routes[node].second == node) accounted[node] = true;
   }
-  return true;
+  for (const auto [from, to, length] : graph.arcs) {
+    if (routes[to].second == from && 1ULL * distances[from] + length == distances[to])
+      accounted[to] = true;
+  }
+  return std::find(accounted.begin() + 1, accounted.end(), false) == accounted.end();
 }
 
 void printLongestRoute(unsigned source, const std::vector<Route>& routes) {
