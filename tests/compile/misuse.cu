@@ -225,6 +225,9 @@ void smooth([[maybe_unused]] votive::PitchedSpan<const float, 2> in,
 void start(int* cell) {
 #if defined(MISSING_ARGUMENT)
   votive::launch({1, 1}, kernel, cell);
+#elif defined(OWNER_AS_ARGUMENT)
+  void (*const search)(votive::GridJobView<int>) = nullptr;
+  votive::launch({1, 1}, search, votive::GridJobPool<int>(1));
 #elif defined(FLOAT_GRID)
   votive::launch({1.5, 1}, kernel, cell, nullptr);
 #elif defined(FILL_VALUE_AS_OPTION)

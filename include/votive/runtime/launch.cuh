@@ -18,18 +18,25 @@ inline namespace VOTIVE_DETAIL_ARCHITECTURES {
 ///     votive::synchronize();
 template <class... Parameters, class... Arguments>
 void launch(const LaunchConfig& config, void (*kernel)(Parameters...), Arguments&&... arguments) {
-  static_assert(sizeof...(Parameters) == sizeof...(Arguments),
+  constexpr bool kCounted = sizeof...(Parameters) == sizeof...(Arguments);
+  constexpr bool kConvert = std::is_invocable_v<void (*)(Parameters...), Arguments...>;
+  static_assert(kCounted,
                 "launch needs one argument for each parameter of the kernel, also for those that "
                 "have a default.");
+  static_assert(kConvert || !kCounted,
+                "Each argument must convert to its parameter: a kernel takes the view() of a table "
+                "or a pool, and a Span needs a pointer and a count.");
   static_assert((!std::is_reference_v<Parameters> && ...),
                 "A kernel takes its parameters by value: it cannot reach the host's variables.");
   if (kernel == nullptr) detail::throwError(detail::kLaunch, {"the kernel is a null pointer"});
   const dim3 grid = detail::checkedGrid(config.grid);
   const dim3 block = detail::checkedBlock(config.block);
-  const auto start = [&](Parameters... converted) {
-    detail::startKernel(grid, block, config, kernel, converted...);
-  };
-  start(std::forward<Arguments>(arguments)...);
+  if constexpr (kConvert) {
+    const auto start = [&](Parameters... converted) {
+      detail::startKernel(grid, block, config, kernel, converted...);
+    };
+    start(std::forward<Arguments>(arguments)...);
+  }
 }
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
