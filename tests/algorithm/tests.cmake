@@ -14,6 +14,7 @@ votive_expect_compile_error(STEPS_ON_CONST_GRID "writes to both `grid` and `spar
 votive_expect_compile_error(FUNCTOR_OF_A_CELL "one window for each input")
 votive_expect_compile_error(TOO_FEW_WINDOWS "one window for each input")
 votive_expect_compile_error(CONST_OUTPUT "output is not const")
+votive_expect_compile_error(POINTERS_AS_GRIDS "A pointer has no size")
 votive_expect_compile_error(RAGGED_TILE "whole vectors and patches")
 
 votive_add_tests(scatter LOCK_STEP UNOPTIMISED SOURCES exact_sum_test.cu scatter_test.cu)
@@ -32,6 +33,7 @@ endif()
 
 votive_expect_compile_error(WIDER_VALUES "or a narrower one")
 votive_expect_compile_error(ROWS_INTO_ELEMENTS "are both a PitchedSpan")
+votive_expect_compile_error(POINTERS_AS_ARRAYS "A pointer has no size")
 
 votive_add_tests(groups LOCK_STEP UNOPTIMISED SOURCES group_by_test.cu group_table_test.cu)
 

@@ -44,6 +44,7 @@ votive_expect_compile_error(LOCKED_NOT_TRIVIALLY_COPYABLE "must be trivially cop
 votive_expect_compile_error(UPDATE_WITHOUT_RESULT "returns the new value")
 votive_expect_compile_error(ACCUMULATOR_WITHOUT_LOCKS "Elements of this size need locks")
 votive_expect_compile_error(CONST_ACCUMULATOR "trivially copyable, and not const")
+votive_expect_compile_error(ACCUMULATOR_OF_A_POINTER "A pointer has no size")
 votive_expect_compile_error(FLOAT_ACCUMULATOR_KEY "A key is an integer")
 votive_expect_compile_error(NO_SLOTS "at least one slot")
 votive_expect_compile_error(TOO_FEW_FIELDS "one operation for each member")

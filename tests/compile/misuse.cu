@@ -9,12 +9,14 @@
 #include <votive/algorithm/stencil.cuh>
 #include <votive/algorithm/stencil_steps.cuh>
 
-#if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS)
-#include <votive/algorithm.cuh>
+#if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS) || defined(POINTERS_AS_ARRAYS)
+#include <votive/algorithm/combine_by_key.cuh>
 
 void combine(votive::Span<int> keys, votive::Span<float> table) {
 #if defined(WIDER_VALUES)
   votive::combineByKey(keys, votive::Span<double>(), table, votive::Sum{});
+#elif defined(POINTERS_AS_ARRAYS)
+  votive::combineByKey(keys.data(), table.data(), table.data(), votive::Sum{});
 #else
   votive::combineByKey(keys, votive::PitchedSpan<float, 2>(), table, votive::Sum{});
 #endif
@@ -76,6 +78,8 @@ __global__ void sums([[maybe_unused]] votive::Span<Scored> table,
   };
   votive::identityOf<Packed>(votive::Sum{});
 #pragma pack()
+#elif defined(ACCUMULATOR_OF_A_POINTER)
+  votive::Accumulator(floats.data(), votive::Sum{}).add(0, 1);
 #elif defined(FUNCTOR_WITHOUT_IDENTITY)
   votive::Accumulator(floats, [](float a, float b) { return a + b; });
 #endif
@@ -217,6 +221,8 @@ void smooth([[maybe_unused]] votive::PitchedSpan<const float, 2> in,
   votive::stencil(votive::inputs(in, in), out, radius<1>, clamp, same);
 #elif defined(CONST_OUTPUT)
   votive::stencil(out, in, radius<1>, clamp, same);
+#elif defined(POINTERS_AS_GRIDS)
+  votive::stencil(in.data(), out.data(), radius<1>, clamp, same);
 #elif defined(RAGGED_TILE)
   votive::stencil<votive::TileShape<15, 4>>(in, out, radius<1>, clamp, same);
 #endif

@@ -42,7 +42,8 @@ void stencil(const In& in, const Out& out, Radius radius, Border border, Functor
                                    detail::fieldOf(first), detail::fieldOf(others)...);
     }
   };
-  std::apply(run, detail::viewsOf(in));
+  if constexpr (detail::refusePointer<std::is_pointer_v<In>>())
+    std::apply(run, detail::viewsOf(in));
 }
 
 /// The same in one dimension, for Spans, Thrust vectors or anything else with data() and size().
@@ -53,6 +54,13 @@ void stencil(const In& in, Out&& out, Radius radius, Border border, Functor func
   votive::stencil<Shape>(detail::rowOf(detail::kStencil, in), detail::rowOf(detail::kStencil, out),
                          radius, border, functor, stream);
 }
+
+/// @cond
+template <class Shape = PlannedShape, class In, class T, class... Rest>
+void stencil(const In& /*in*/, T* out, const Rest&... /*rest*/) {
+  detail::refusePointer<std::is_pointer_v<decltype(out)>>();
+}
+/// @endcond
 
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 

@@ -65,6 +65,13 @@ void stencilSteps(Grid&& grid, Spare&& spare, long long steps, Radius radius, Bo
                                          border, functor, stream);
 }
 
+/// @cond
+template <int MostStepsPerTrip = INT_MAX, class Grid, class T, class... Rest>
+void stencilSteps(const Grid& /*grid*/, T* spare, const Rest&... /*rest*/) {
+  detail::refusePointer<std::is_pointer_v<decltype(spare)>>();
+}
+/// @endcond
+
 }  // namespace VOTIVE_DETAIL_ARCHITECTURES
 
 VOTIVE_END_NAMESPACE

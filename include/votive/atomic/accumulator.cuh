@@ -71,6 +71,15 @@ class Accumulator {
                                  unsigned long long* rejected = nullptr)
       : table_(tableOver(table, op, identity, locks)), keys_{checkedSize(table), rejected} {}
 
+  /// @cond
+  template <class Pointer, class... Rest,
+            class = detail::stl::enable_if_t<detail::stl::is_pointer_v<Pointer>>>
+  VOTIVE_HOST_DEVICE Accumulator(const Pointer& /*table*/, Op op, const Rest&... /*rest*/)
+      : Accumulator(Table{}, op, detail::bitCast<value_type>(0U), {}) {
+    detail::refusePointer<detail::stl::is_pointer_v<Pointer>>();
+  }
+  /// @endcond
+
   /// `table[key] = op(table[key], value)`, for a key of any integer or enumeration type. Lanes of a
   /// warp that have equal keys may combine their values first, and touch the table once.
   template <class Key>
@@ -127,5 +136,10 @@ Accumulator(Range, Op, Rest...) -> Accumulator<typename Range::value_type, Op>;
 
 template <class T, class Op, class... Rest>
 Accumulator(StructOfArrays<T>, Op, Rest...) -> Accumulator<StructOfArrays<T>, Op>;
+
+/// @cond
+template <class T, class Op, class... Rest>
+Accumulator(T* const&, Op, Rest...) -> Accumulator<T, Op>;
+/// @endcond
 
 VOTIVE_END_NAMESPACE

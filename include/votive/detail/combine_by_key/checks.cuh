@@ -13,8 +13,15 @@
 VOTIVE_BEGIN_NAMESPACE
 namespace detail {
 
+/// A pointer passes, so that spanOf can say what is wrong with it.
+template <class Table, class = void>
+inline constexpr bool kIsFlat = std::is_pointer_v<std::remove_reference_t<Table>>;
+
+template <class Table>
+inline constexpr bool kIsFlat<Table, std::void_t<decltype(std::declval<Table&>().size())>> = true;
+
 /// A grid has no size(), and so takes no overload that asks for this.
-template <class Table, class = decltype(std::declval<Table&>().size())>
+template <class Table, class = std::enable_if_t<kIsFlat<Table>>>
 using TableElement = typename decltype(detail::spanOf(std::declval<Table&>()))::element_type;
 
 template <class Range>

@@ -25,5 +25,14 @@ VOTIVE_DEVICE void collectiveBarrier(CallSite site = {}) {
   }
 }
 
+/// It depends on the answer alone, so that several pointers give one error.
+template <bool IsPointer>
+VOTIVE_HOST_DEVICE constexpr bool refusePointer() {
+  static_assert(!IsPointer,
+                "A pointer has no size: pass votive::Span(pointer, count), or for a grid "
+                "votive::PitchedSpan<T, 2>(pointer, {width, height}).");
+  return !IsPointer;
+}
+
 }  // namespace detail
 VOTIVE_END_NAMESPACE

@@ -30,11 +30,15 @@ using ContainedIn = std::enable_if_t<std::is_pointer_v<Pointer>, std::remove_poi
 /// The elements of such a container. Throws if they lie apart.
 template <class Container>
 auto spanOf(Container& container, const char* call = "votive") {
-  if (!detail::isContiguous(container)) {
-    throwError(call, {"the container is strided: its elements are not adjacent in memory. Make a "
-                      "contiguous copy"});
+  if constexpr (detail::refusePointer<std::is_pointer_v<Container>>()) {
+    if (!detail::isContiguous(container)) {
+      throwError(call, {"the container is strided: its elements are not adjacent in memory. Make a "
+                        "contiguous copy"});
+    }
+    return Span(detail::dataOf(container), static_cast<std::size_t>(std::size(container)));
+  } else {
+    return Span(container, 0);
   }
-  return Span(detail::dataOf(container), static_cast<std::size_t>(std::size(container)));
 }
 
 }  // namespace detail
