@@ -34,6 +34,7 @@ endif()
 votive_expect_compile_error(WIDER_VALUES "or a narrower one")
 votive_expect_compile_error(ROWS_INTO_ELEMENTS "are both a PitchedSpan")
 votive_expect_compile_error(POINTERS_AS_ARRAYS "A pointer has no size")
+votive_expect_compile_error(CONST_TABLE "trivially copyable, and not const")
 
 votive_add_tests(groups LOCK_STEP UNOPTIMISED SOURCES group_by_test.cu group_table_test.cu)
 

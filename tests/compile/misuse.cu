@@ -9,12 +9,15 @@
 #include <votive/algorithm/stencil.cuh>
 #include <votive/algorithm/stencil_steps.cuh>
 
-#if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS) || defined(POINTERS_AS_ARRAYS)
+#if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS) || defined(POINTERS_AS_ARRAYS) || \
+    defined(CONST_TABLE)
 #include <votive/algorithm/combine_by_key.cuh>
 
 void combine(votive::Span<int> keys, votive::Span<float> table) {
 #if defined(WIDER_VALUES)
   votive::combineByKey(keys, votive::Span<double>(), table, votive::Sum{});
+#elif defined(CONST_TABLE)
+  votive::combineByKey(keys, table, votive::Span<const float>(), votive::Sum{});
 #elif defined(POINTERS_AS_ARRAYS)
   votive::combineByKey(keys.data(), table.data(), table.data(), votive::Sum{});
 #else

@@ -36,12 +36,12 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op, CombineOpt
   static_assert(kRows == detail::kIsRows<std::decay_t<Values>>,
                 "For rows, the values and the table are both a PitchedSpan<.., 2>.");
   if constexpr (kRows) {
-    detail::checkTypes<typename std::decay_t<Table>::element_type, Op>();
-    const auto [source, out] = detail::checkedRows(keys, values, table, options);
-    detail::combineKnown(source, out, op, options);
-  } else {
+    if constexpr (detail::checkTypes<typename std::decay_t<Table>::element_type, Op>()) {
+      const auto [source, out] = detail::checkedRows(keys, values, table, options);
+      detail::combineKnown(source, out, op, options);
+    }
+  } else if constexpr (detail::checkTypes<detail::TableElement<Table>, Op>()) {
     using T = detail::TableElement<Table>;
-    detail::checkTypes<T, Op>();
     const Span<T> span = detail::spanOf(table, detail::kCombineByKey);
     detail::combineKnown(detail::checkedItems(keys, values, span, options),
                          detail::Destination<T>{span.data(), span.size()}, op, options);
@@ -70,8 +70,7 @@ void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op,
   options.stream = detail::streamOfThisFile(options.stream);
   if constexpr (detail::kIsKnown<Op>) {
     votive::combineByKey(keys, values, table, op, options);
-  } else {
-    detail::checkTypes<detail::TableElement<Table>, Op>();
+  } else if constexpr (detail::checkTypes<detail::TableElement<Table>, Op>()) {
     detail::combineOpaque(
         detail::checkedParams(keys, values, detail::spanOf(table, detail::kCombineByKey), op,
                               identity, options),

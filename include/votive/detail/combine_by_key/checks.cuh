@@ -41,11 +41,12 @@ inline Operand counterOf(const CombineOptions& options) {
 }
 
 template <class T, class Op>
-constexpr void checkTypes() {
+constexpr bool checkTypes() {
   static_assert(checkElement<T, Op>());
   static_assert(!std::is_pointer_v<Op>,
                 "A kernel cannot call a function by its address on the host: pass a function "
                 "object or a device lambda.");
+  return !std::is_const_v<T> && !std::is_pointer_v<Op>;
 }
 
 template <class Keys, class Values, class T>
