@@ -83,6 +83,8 @@ __global__ void sums([[maybe_unused]] votive::Span<Scored> table,
 #pragma pack()
 #elif defined(ACCUMULATOR_OF_A_POINTER)
   votive::Accumulator(floats.data(), votive::Sum{}).add(0, 1);
+#elif defined(FUNCTOR_IN_PLACE)
+  votive::Accumulator(floats, [](float& a, float b) { a += b; }, 0.0F).add(0, 1);
 #elif defined(FUNCTOR_WITHOUT_IDENTITY)
   votive::Accumulator(floats, [](float a, float b) { return a + b; });
 #endif

@@ -183,10 +183,7 @@ class BlockAtomics {
     static_assert(stl::is_trivially_copyable_v<T> && stl::is_trivially_copyable_v<Input>,
                   "The target and the input must be trivially copyable, since they move between "
                   "threads. For other types, use critical.");
-    using Result =
-        decltype(stl::declval<Step&>()(stl::declval<T&>(), stl::declval<const Input&>()));
-    static_assert(stl::is_convertible_v<Result, T>,
-                  "A step takes the target's value and an input, and returns the new value.");
+    detail::requireStep<stl::is_invocable_r_v<T, Step&, T&, const Input&>>();
   }
 
   template <class Table, class Key>

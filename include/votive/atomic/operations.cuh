@@ -102,7 +102,8 @@ class Fields {
 template <class T, class Op>
 VOTIVE_HOST_DEVICE T identityOf(const Op& op) {
   static_assert(detail::kIsKnown<Op>,
-                "Only Votive's own operations, such as Sum, know their identity.");
+                "Only Votive's own operations, such as Sum, know their identity. With a functor of "
+                "your own, pass its identity after it.");
   auto identity = detail::bitCast<T>(0U);
   const auto fill = [](auto run, auto each, auto* numbers) {
     using Run = decltype(run);

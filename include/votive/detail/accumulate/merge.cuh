@@ -20,7 +20,11 @@ VOTIVE_DEVICE bool aggregatePeers(const CoalescedGroup& group, LaneMask peers, T
 
 template <class T, class Op>
 VOTIVE_DEVICE Bits<sizeof(T)> mergedBits(Bits<sizeof(T)> total, const T& value, Op& op) {
-  return detail::bitCast<Bits<sizeof(T)>>(static_cast<T>(op(detail::bitCast<T>(total), value)));
+  if constexpr (detail::requireStep<kIsStep<T, Op, T, const T&>>()) {
+    return detail::bitCast<Bits<sizeof(T)>>(static_cast<T>(op(detail::bitCast<T>(total), value)));
+  } else {
+    return total;
+  }
 }
 
 /// Takes the slot's total out, leaving the identity, and puts it back with `value` merged in.

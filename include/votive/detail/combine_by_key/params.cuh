@@ -34,7 +34,8 @@ struct ReduceByKeyParams {
   /// For an element that this thread has to itself.
   VOTIVE_DEVICE void commit(std::size_t index, Total total) {
     if (detail::sameBits(total, identity)) return;
-    detail::overwrite(table[index], static_cast<T>(op(table[index], detail::bitCast<T>(total))));
+    if constexpr (detail::requireStep<kIsStep<T, Op, T&, T>>())
+      detail::overwrite(table[index], static_cast<T>(op(table[index], detail::bitCast<T>(total))));
   }
 };
 

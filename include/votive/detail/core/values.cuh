@@ -35,10 +35,29 @@ VOTIVE_DEVICE void overwrite(T& target, NonDeduced<T> value) {
   }
 }
 
+/// Whether `step(state, input)` gives a `T`.
+template <class T, class Step, class State, class Input, class = void>
+inline constexpr bool kIsStep = false;
+
+template <class T, class Step, class State, class Input>
+inline constexpr bool kIsStep<T, Step, State, Input,
+                              decltype(void(static_cast<T>(stl::declval<Step&>()(
+                                  stl::declval<State>(), stl::declval<Input>()))))> = true;
+
+/// Only device code asks, since the host cannot see the signature of a device lambda.
+template <bool IsStep>
+VOTIVE_DEVICE constexpr bool requireStep() {
+  static_assert(IsStep,
+                "A functor takes the old value and an input, changes neither, and returns the new "
+                "value: T operator()(T a, T b) const.");
+  return IsStep;
+}
+
 /// `state = step(state, input)`.
 template <class T, class Input, class Step>
 VOTIVE_DEVICE void applyStep(T& state, const Input& input, Step& step) {
-  detail::overwrite(state, static_cast<T>(step(state, input)));
+  if constexpr (detail::requireStep<kIsStep<T, Step, T&, const Input&>>())
+    detail::overwrite(state, static_cast<T>(step(state, input)));
 }
 
 /// `value` with each of its 32-bit words passed through `move`.
