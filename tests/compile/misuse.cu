@@ -222,6 +222,8 @@ void smooth([[maybe_unused]] votive::PitchedSpan<const float, 2> in,
   votive::stencil(in, out, radius<1>, 0.0F, same);
 #elif defined(FUNCTOR_OF_A_CELL)
   votive::stencil(in, out, radius<1>, clamp, [](float cell) { return cell; });
+#elif defined(CELL_WITHOUT_RESULT)
+  votive::stencil(in, out, radius<1>, clamp, [](auto /*at*/) {});
 #elif defined(TOO_FEW_WINDOWS)
   votive::stencil(votive::inputs(in, in), out, radius<1>, clamp, same);
 #elif defined(CONST_OUTPUT)

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <votive/core/pitched_span.cuh>
 #include <votive/detail/core/checks.cuh>
+#include <votive/detail/core/values.cuh>
 #include <votive/detail/tile/border_traits.cuh>
 
 VOTIVE_BEGIN_NAMESPACE
@@ -105,12 +106,28 @@ VOTIVE_DEVICE Window<typename AnyField::Cell, AnyField::kRank, Read> windowAt(
   return {place, AnyField::reachWithin(reach), read};
 }
 
+/// Stands for the result of a functor that was refused, so that the compiler says no more.
+template <bool Valid>
+struct NoResult {
+  static_assert(Valid,
+                "A stencil's functor takes one window for each input, as a template parameter or "
+                "auto, and returns the cell's new value.");
+
+  template <class T>
+  VOTIVE_DEVICE explicit operator T() const {
+    return detail::zeroBytes<T>();
+  }
+};
+
 template <class Functor, class... Windows>
 VOTIVE_DEVICE auto callStencil(Functor& functor, Windows... windows) {
-  static_assert(
-      stl::is_invocable_v<Functor&, Windows...>,
-      "A stencil's functor takes one window for each input, as a template parameter or auto.");
-  return functor(static_cast<Windows&&>(windows)...);
+  if constexpr (!stl::is_invocable_v<Functor&, Windows...>) {
+    return NoResult<sizeof(Functor) == 0>{};
+  } else if constexpr (stl::is_void_v<decltype(functor(static_cast<Windows&&>(windows)...))>) {
+    return NoResult<sizeof(Functor) == 0>{};
+  } else {
+    return functor(static_cast<Windows&&>(windows)...);
+  }
 }
 
 template <int Rank, class By>

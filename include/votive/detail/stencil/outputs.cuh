@@ -4,6 +4,7 @@
 #include <utility>
 #include <votive/core/pitched_span.cuh>
 #include <votive/detail/core/members.cuh>
+#include <votive/detail/stencil/fields.cuh>
 #include <votive/detail/stencil/reduction.cuh>
 #include <votive/detail/tile/reach.cuh>
 
@@ -51,7 +52,7 @@ struct Outputs {
 
   template <class Result>
   VOTIVE_DEVICE static Values valuesOf(Result result) {
-    if constexpr (kCount == 1) {
+    if constexpr (kCount == 1 || stl::is_same_v<Result, NoResult<false>>) {
       return Values(bitsAs<Outs>(result)...);
     } else {
       static_assert(detail::partCount<Result>() == kCount,
