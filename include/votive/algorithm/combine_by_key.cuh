@@ -33,9 +33,10 @@ template <class Keys, class Values, class Table, class Op,
 void combineByKey(Keys&& keys, Values&& values, Table&& table, Op op, CombineOptions options = {}) {
   options.stream = detail::streamOfThisFile(options.stream);
   constexpr bool kRows = detail::kIsRows<std::decay_t<Table>>;
-  static_assert(kRows == detail::kIsRows<std::decay_t<Values>>,
-                "For rows, the values and the table are both a PitchedSpan<.., 2>.");
-  if constexpr (kRows) {
+  constexpr bool kAlike = kRows == detail::kIsRows<std::decay_t<Values>>;
+  if constexpr (!kAlike) {
+    static_assert(kAlike, "For rows, the values and the table are both a PitchedSpan<.., 2>.");
+  } else if constexpr (kRows) {
     if constexpr (detail::checkTypes<typename std::decay_t<Table>::element_type, Op>()) {
       const auto [source, out] = detail::checkedRows(keys, values, table, options);
       detail::combineKnown(source, out, op, options);

@@ -17,7 +17,7 @@ VOTIVE_DEVICE bool advanceJob(Job& job, Work& work) {
   using Result = decltype(work(job));
   static_assert(stl::is_void_v<Result> || stl::is_same_v<Result, JobStatus>,
                 "A job pool's work returns nothing, or a JobStatus.");
-  if constexpr (stl::is_void_v<Result>) {
+  if constexpr (!stl::is_same_v<Result, JobStatus>) {
     work(job);
     return false;
   } else {

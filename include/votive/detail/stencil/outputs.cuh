@@ -18,9 +18,13 @@ template <class T, class Op>
 inline constexpr bool kIsReduction<Reduction<T, Op>> = true;
 
 template <class T, int Rank>
-PitchedSpan<T, Rank> targetOf(PitchedSpan<T, Rank> view) {
+PitchedSpan<stl::remove_const_t<T>, Rank> targetOf(PitchedSpan<T, Rank> view) {
   static_assert(!stl::is_const_v<T>, "A stencil's output is not const.");
-  return view;
+  if constexpr (stl::is_const_v<T>) {
+    return {};
+  } else {
+    return view;
+  }
 }
 
 template <class T, class Op>
