@@ -9,12 +9,17 @@
 #include <votive/algorithm/stencil.cuh>
 #include <votive/algorithm/stencil_steps.cuh>
 
-#if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS)
-#include <votive/algorithm.cuh>
+#if defined(WIDER_VALUES) || defined(ROWS_INTO_ELEMENTS) || defined(POINTERS_AS_ARRAYS) || \
+    defined(CONST_TABLE)
+#include <votive/algorithm/combine_by_key.cuh>
 
 void combine(votive::Span<int> keys, votive::Span<float> table) {
 #if defined(WIDER_VALUES)
   votive::combineByKey(keys, votive::Span<double>(), table, votive::Sum{});
+#elif defined(CONST_TABLE)
+  votive::combineByKey(keys, table, votive::Span<const float>(), votive::Sum{});
+#elif defined(POINTERS_AS_ARRAYS)
+  votive::combineByKey(keys.data(), table.data(), table.data(), votive::Sum{});
 #else
   votive::combineByKey(keys, votive::PitchedSpan<float, 2>(), table, votive::Sum{});
 #endif
@@ -76,6 +81,10 @@ __global__ void sums([[maybe_unused]] votive::Span<Scored> table,
   };
   votive::identityOf<Packed>(votive::Sum{});
 #pragma pack()
+#elif defined(ACCUMULATOR_OF_A_POINTER)
+  votive::Accumulator(floats.data(), votive::Sum{}).add(0, 1);
+#elif defined(FUNCTOR_IN_PLACE)
+  votive::Accumulator(floats, [](float& a, float b) { a += b; }, 0.0F).add(0, 1);
 #elif defined(FUNCTOR_WITHOUT_IDENTITY)
   votive::Accumulator(floats, [](float a, float b) { return a + b; });
 #endif
@@ -213,10 +222,14 @@ void smooth([[maybe_unused]] votive::PitchedSpan<const float, 2> in,
   votive::stencil(in, out, radius<1>, 0.0F, same);
 #elif defined(FUNCTOR_OF_A_CELL)
   votive::stencil(in, out, radius<1>, clamp, [](float cell) { return cell; });
+#elif defined(CELL_WITHOUT_RESULT)
+  votive::stencil(in, out, radius<1>, clamp, [](auto /*at*/) {});
 #elif defined(TOO_FEW_WINDOWS)
   votive::stencil(votive::inputs(in, in), out, radius<1>, clamp, same);
 #elif defined(CONST_OUTPUT)
   votive::stencil(out, in, radius<1>, clamp, same);
+#elif defined(POINTERS_AS_GRIDS)
+  votive::stencil(in.data(), out.data(), radius<1>, clamp, same);
 #elif defined(RAGGED_TILE)
   votive::stencil<votive::TileShape<15, 4>>(in, out, radius<1>, clamp, same);
 #endif
@@ -225,6 +238,9 @@ void smooth([[maybe_unused]] votive::PitchedSpan<const float, 2> in,
 void start(int* cell) {
 #if defined(MISSING_ARGUMENT)
   votive::launch({1, 1}, kernel, cell);
+#elif defined(OWNER_AS_ARGUMENT)
+  void (*const search)(votive::GridJobView<int>) = nullptr;
+  votive::launch({1, 1}, search, votive::GridJobPool<int>(1));
 #elif defined(FLOAT_GRID)
   votive::launch({1.5, 1}, kernel, cell, nullptr);
 #elif defined(FILL_VALUE_AS_OPTION)

@@ -4,6 +4,7 @@
 #include <utility>
 #include <votive/core/pitched_span.cuh>
 #include <votive/detail/core/members.cuh>
+#include <votive/detail/stencil/fields.cuh>
 #include <votive/detail/stencil/reduction.cuh>
 #include <votive/detail/tile/reach.cuh>
 
@@ -17,9 +18,13 @@ template <class T, class Op>
 inline constexpr bool kIsReduction<Reduction<T, Op>> = true;
 
 template <class T, int Rank>
-PitchedSpan<T, Rank> targetOf(PitchedSpan<T, Rank> view) {
+PitchedSpan<stl::remove_const_t<T>, Rank> targetOf(PitchedSpan<T, Rank> view) {
   static_assert(!stl::is_const_v<T>, "A stencil's output is not const.");
-  return view;
+  if constexpr (stl::is_const_v<T>) {
+    return {};
+  } else {
+    return view;
+  }
 }
 
 template <class T, class Op>
@@ -51,7 +56,7 @@ struct Outputs {
 
   template <class Result>
   VOTIVE_DEVICE static Values valuesOf(Result result) {
-    if constexpr (kCount == 1) {
+    if constexpr (kCount == 1 || stl::is_same_v<Result, NoResult<false>>) {
       return Values(bitsAs<Outs>(result)...);
     } else {
       static_assert(detail::partCount<Result>() == kCount,
