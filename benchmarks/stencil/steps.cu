@@ -127,7 +127,7 @@ void addStepBenchmarks() {
   addSteps<Life, Wrap, 10>("Life (10 steps)", square);
   addSteps<ByteBox, Clamp>("3x3 bytes", square);
   addSteps<Star<float, 1>, Clamp>("3 points", {1 << 26, 1});
-  for (const int side : {256, 130})
+  for (const int side : {256, 200, 160, 130, 100})
     addSteps<Star<float, 3>, Zero, 24>("7 points", {side, side, side});
   addSteps<Smooth<3, 1>, Zero, 12>("27 points", cube);
 }

@@ -104,11 +104,14 @@ inline Stretches bestStretches(TripWork trip, StencilWork work) {
     if (time < best.time) best = {count, time};
   }
 
-  // Where most cells are dropped, a functor that is heavier than assumed would make trips lose.
+  // Where most cells are dropped, a functor that is heavier than assumed would make trips lose. So
+  // would the barriers of a block that has several warps.
+  const double stepsPerPass = trip.threads > kWarpLanes ? 1.5 : 2;
   const double computed = static_cast<double>(trip.tiles * trip.tileCells) *
                           static_cast<double>(trip.slices + (2 * trip.lag * best.count));
   if (computed > 2 * static_cast<double>(trip.cells))
-    best.time = maxOf(best.time, kLaunchTime + (computed * trip.steps * work.memoryTime() / 2));
+    best.time =
+        maxOf(best.time, kLaunchTime + (computed * trip.steps * work.memoryTime() / stepsPerPass));
   return best;
 }
 
