@@ -185,6 +185,18 @@ TEST_F(StencilSteps, TakesArraysAndARunTimeRadius) {
   EXPECT_EQ(toHost(cells), (std::vector{5, 1, 2, 3, 4}));
 }
 
+TEST_F(StencilSteps, RefusesGhostCellsAroundAWholeArray) {
+  const DeviceArray<int> cells{1, 2, 3, 4, 5};
+  const DeviceArray<int> spare(5);
+  EXPECT_TRUE(contains(
+      errorOf([&] { votive::stencilSteps<1>(cells, spare, 2, radius<2>, border::ghost, Shift{}); }),
+      "is a whole array, so it has no ghost cells"));
+  EXPECT_TRUE(
+      contains(errorOf([&] { votive::stencil(cells, spare, radius<2>, border::ghost, Shift{}); }),
+               "`in` is a whole array, so it has no ghost cells"));
+  EXPECT_EQ(toHost(spare), std::vector(5, 0));
+}
+
 TEST_F(StencilSteps, NamesWhatIsWrongAndWritesNothing) {
   const DeviceArray<int> memory = toDevice(std::vector(100, 1));
   using Line = PitchedSpan<int, 1>;
@@ -201,7 +213,8 @@ TEST_F(StencilSteps, NamesWhatIsWrongAndWritesNothing) {
   EXPECT_TRUE(contains(errorWith(at(10), at(40, 9), at(70), 1), "`spare` is 9 and `grid` is 10"));
   EXPECT_TRUE(contains(errorWith(at(10), at(40), at(70, 9), 1), "`input 2` is 9 and `grid` is 10"));
   EXPECT_TRUE(contains(errorWith(at(10), at(10), at(70), 0), "`spare` overlaps `grid`"));
-  EXPECT_TRUE(contains(errorWith(at(10), at(29), at(70), 3), "`spare` overlaps `grid`"));
+  EXPECT_TRUE(
+      contains(errorWith(at(10), at(29), at(70), 3), "`spare` overlaps `grid`. Ghost cells count"));
   EXPECT_TRUE(contains(errorWith(at(10), at(40), at(10), 1), "`input 2` overlaps `grid`"));
   EXPECT_TRUE(contains(errorWith(at(10), at(40), at(49), 1), "`input 2` overlaps `spare`"));
   EXPECT_TRUE(
@@ -214,7 +227,7 @@ TEST_F(StencilSteps, NamesWhatIsWrongAndWritesNothing) {
                                                  plate.subspan({2, 7}, {7, 1}), 2, radius<1>,
                                                  border::ghost, Diffuse{});
                        }),
-                       "`grid` has no room for ghost cells"));
+                       "`grid` has no room for ghost cells 2 deep"));
   EXPECT_EQ(toHost(memory), std::vector(100, 1));
 
   EXPECT_EQ(errorWith(at(10), at(30), at(70), 3), "no error");

@@ -14,6 +14,8 @@ votive_expect_compile_error(STEPS_ON_CONST_GRID "writes to both `grid` and `spar
 votive_expect_compile_error(FUNCTOR_OF_A_CELL "one window for each input")
 votive_expect_compile_error(CELL_WITHOUT_RESULT "returns the cell's new value")
 votive_expect_compile_error(TOO_FEW_WINDOWS "one window for each input")
+votive_expect_compile_error(ARRAYS_AS_INPUTS "take grids")
+votive_expect_compile_error(FOLD_OF_TWO_INPUTS "A WindowFold takes one input")
 votive_expect_compile_error(CONST_OUTPUT "output is not const")
 votive_expect_compile_error(POINTERS_AS_GRIDS "A pointer has no size")
 votive_expect_compile_error(RAGGED_TILE "whole vectors and patches")

@@ -226,6 +226,11 @@ void smooth([[maybe_unused]] votive::PitchedSpan<const float, 2> in,
   votive::stencil(in, out, radius<1>, clamp, [](auto /*at*/) {});
 #elif defined(TOO_FEW_WINDOWS)
   votive::stencil(votive::inputs(in, in), out, radius<1>, clamp, same);
+#elif defined(ARRAYS_AS_INPUTS)
+  votive::inputs(votive::Span<float>(), votive::Span<float>());
+#elif defined(FOLD_OF_TWO_INPUTS)
+  const auto add = [](float sum, float cell, int /*dx*/, int /*dy*/) { return sum + cell; };
+  votive::stencil(votive::inputs(in, in), out, radius<1>, clamp, votive::WindowFold(0.0F, add));
 #elif defined(CONST_OUTPUT)
   votive::stencil(out, in, radius<1>, clamp, same);
 #elif defined(POINTERS_AS_GRIDS)

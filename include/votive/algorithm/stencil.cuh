@@ -58,12 +58,14 @@ void stencil(const In& in, const Out& out, Radius radius, Border border, Functor
 }
 
 /// The same in one dimension, for Spans, Thrust vectors or anything else with data() and size().
+/// Under `border::ghost` it throws for a SmartArray or a Thrust vector, which has no cells around
+/// it.
 template <class Shape = PlannedShape, class In, class Out, class Radius, class Border,
           class Functor, class = detail::IfRow<const In>, class = detail::IfRow<Out>>
 void stencil(const In& in, Out&& out, Radius radius, Border border, Functor functor,
              AnyStream stream = {}) {
-  votive::stencil<Shape>(detail::rowOf(detail::kStencil, in), detail::rowOf(detail::kStencil, out),
-                         radius, border, functor, stream);
+  votive::stencil<Shape>(detail::inputRowOf<Border>(detail::kStencil, in, radius, "in"),
+                         detail::rowOf(detail::kStencil, out), radius, border, functor, stream);
 }
 
 /// @cond

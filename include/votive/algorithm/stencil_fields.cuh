@@ -20,6 +20,7 @@ detail::Field<std::remove_const_t<T>, Rank, true> centre(PitchedSpan<T, Rank> vi
 template <class... Views>
 auto inputs(Views... views) {
   static_assert(sizeof...(Views) >= 1, "A stencil has at least one input.");
+  detail::requireGrids<(detail::kIsInput<Views> && ...)>();
   return detail::Inputs<Views...>{{views...}};
 }
 
@@ -30,6 +31,7 @@ auto inputs(Views... views) {
 template <class... Targets>
 auto outputs(const Targets&... targets) {
   static_assert(sizeof...(Targets) >= 1, "A stencil has at least one output.");
+  detail::requireGrids<(detail::kIsOutput<Targets> && ...)>();
   return detail::Outputs<decltype(detail::targetOf(targets))...>{
       detail::Tuple<decltype(detail::targetOf(targets))...>(detail::targetOf(targets)...)};
 }

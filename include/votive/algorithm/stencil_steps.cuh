@@ -65,9 +65,10 @@ template <int MostStepsPerTrip = INT_MAX, class Grid, class Spare, class Radius,
           class Functor, class = detail::IfRow<Grid>, class = detail::IfRow<Spare>>
 void stencilSteps(Grid&& grid, Spare&& spare, long long steps, Radius radius, Border border,
                   Functor functor, AnyStream stream = {}) {
-  votive::stencilSteps<MostStepsPerTrip>(detail::rowOf(detail::kStencilSteps, grid),
-                                         detail::rowOf(detail::kStencilSteps, spare), steps, radius,
-                                         border, functor, stream);
+  votive::stencilSteps<MostStepsPerTrip>(
+      detail::inputRowOf<Border>(detail::kStencilSteps, grid, radius, "grid"),
+      detail::inputRowOf<Border>(detail::kStencilSteps, spare, radius, "spare"), steps, radius,
+      border, functor, stream);
 }
 
 /// @cond

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <vector>
 #include <votive/detail/dispatch/grid_operands.cuh>
+#include <votive/detail/memory/elements.cuh>
 #include <votive/detail/stencil/fields.cuh>
 #include <votive/detail/stencil/outputs.cuh>
 
@@ -60,15 +61,34 @@ inline GridOperand checkedGrid(const char* call, const GridOperand& grid, Offset
   GridOperand used = grid.grown(beyond);
   if ((grid.rank >= 2 && used.rowBytes() > grid.pitch) ||
       (grid.rank == 3 && used.rowEnd(used.height() - 1) - used.rowStart(0) > grid.planePitch)) {
-    throw Error(call, "`" + grid.name +
-                          "` has no room for ghost cells between its rows or planes. "
+    throw Error(call, "`" + grid.name + "` has no room for ghost cells " +
+                          std::to_string(maxOf(beyond.x, beyond.y)) +
+                          " deep between its rows or planes. "
                           "Make it a subspan of the whole array, or give it that array's pitches");
   }
   return used;
 }
 
+/// An input of one dimension. If `Range` owns its cells, none lie around them.
+template <class Border, class Range, class Radius>
+auto inputRowOf(const char* call, Range& range, [[maybe_unused]] Radius radius, const char* name) {
+  const auto row = detail::rowOf(call, range);
+  if constexpr (detail::requireRadius<Radius>() && detail::requireBorder<Border, 1>() &&
+                (kIsSmartArray<std::remove_const_t<Range>> || kIsDeviceVector<Range>)) {
+    const Offset reach = detail::reachOf<1>(detail::checkedRadius(call, radius));
+    if (!row.empty() && detail::ghostsWithin<Border>(reach).x != 0) {
+      detail::throwError(call, {"`", name,
+                                "` is a whole array, so it has no ghost cells. Pass a "
+                                "Span of the part between them"});
+    }
+  }
+  return row;
+}
+
+inline constexpr const char* kOwnMemory = "Give it memory of its own";
+
 inline void checkApart(const char* call, const GridOperand& a, const GridOperand& b,
-                       const char* advice = "Give it memory of its own") {
+                       const char* advice = kOwnMemory) {
   if (overlap(a, b)) throw Error(call, "`" + a.name + "` overlaps `" + b.name + "`. " + advice);
 }
 
@@ -165,7 +185,11 @@ void checkSteps(View grid, View spare, long long steps, Offset ghosts, cudaStrea
     detail::checkExtents(call, operand, first);
     if (first.empty()) return;
     const GridOperand cells = detail::checkedGrid(call, operand, ghostsOf(depth), stream);
-    for (std::size_t i = 0; i < used.size() && i < 2; ++i) detail::checkApart(call, cells, used[i]);
+    for (std::size_t i = 0; i < used.size() && i < 2; ++i) {
+      detail::checkApart(
+          call, cells, used[i],
+          deepest == 0 ? kOwnMemory : "Ghost cells count, and are steps times the radius deep");
+    }
     used.push_back(cells);
   };
   add(first, steps);

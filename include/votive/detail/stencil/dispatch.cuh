@@ -137,7 +137,9 @@ void launchDirect(const Task& task, const Functor& functor, cudaStream_t stream,
 template <class Shape, class Task, class Functor, class... Fields>
 void launchStencil(const char* call, const Task& task, const Functor& functor, cudaStream_t stream,
                    const Fields&... fields) {
-  if constexpr (std::is_same_v<Shape, DirectLoads>) {
+  if constexpr (kIsWindowFold<Functor> && sizeof...(Fields) != 1) {
+    static_assert(sizeof...(Fields) == 1, "A WindowFold takes one input.");
+  } else if constexpr (std::is_same_v<Shape, DirectLoads>) {
     detail::launchDirect(task, functor, stream, fields...);
   } else {
     using Named = std::conditional_t<std::is_same_v<Shape, PlannedTiles>, PlannedShape, Shape>;

@@ -44,6 +44,21 @@ Field<T, Rank, true> fieldOf(Field<T, Rank, true> field) {
   return field;
 }
 
+template <class View, class = void>
+inline constexpr bool kIsInput = false;
+
+template <class View>
+inline constexpr bool kIsInput<View, std::void_t<decltype(detail::fieldOf(std::declval<View>()))>> =
+    true;
+
+/// It depends on the answer alone, so that several arrays give one error.
+template <bool AreGrids>
+constexpr void requireGrids() {
+  static_assert(AreGrids,
+                "inputs(...) and outputs(...) take grids. For an array, pass "
+                "votive::PitchedSpan<T, 1>(pointer, count).");
+}
+
 /// Each is a PitchedSpan or a centre.
 template <class... Views>
 struct Inputs {

@@ -32,6 +32,9 @@ Reduction<T, Op> targetOf(const Reduction<T, Op>& reduction) {
   return reduction;
 }
 
+template <class Out>
+inline constexpr bool kIsOutput = kIsReduction<Out> || kIsInput<Out>;
+
 /// Each is a PitchedSpan or a Reduction.
 template <class... Outs>
 struct Outputs {
