@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+HEAP = "priority queue/together"
 
 
 class ReportTest(unittest.TestCase):
@@ -59,26 +60,24 @@ class ReportTest(unittest.TestCase):
         self.assertEqual(self.files(), before)
 
     def test_writes_rows_and_charts(self) -> None:
-        self.edit("collections", "queue/together", rate=5e10, peer="lock", peerRate=4e9, target=30)
+        self.edit("collections", HEAP, rate=5e10, peer="lock", peerRate=4e9, target=30)
+        self.edit("sums", "float, 4096 uniform", subject="combineByKey", rate=7e10, peerRate=1e10)
         self.edit("compile_time", "", subject="a.cuh", rate=0.5, peer="b", peerRate=0.125, target=1)
         shutil.rmtree(self.root / "benchmarks")
         before = self.files()
         self.assertEqual(self.report("--check").returncode, 1)
         self.assertEqual(self.files(), before)
 
-        self.assertIn("below its target: queue/together/push, pop, 12.500", self.report().stdout)
+        self.assertIn(f"below its target: {HEAP}/push, pop, 12.500", self.report().stdout)
         self.assertIn(
-            "| queue, together | `push, pop` | 50.0 | lock | 4.00 | **12.5** | 30 |",
+            "| priority queue, together | `push, pop` | 50.0 | lock | 12.5 |",
             self.lines("docs/performance/collections.md"),
         )
         self.assertIn(
-            "| a block's sum | a.cuh | 2.00 s | b | 8.00 s | 4.00 | 1 |",
+            "| a block's sum | a.cuh | 2.00 s | b | 4.00 |",
             self.lines("docs/performance/host.md"),
         )
-        self.assertIn(
-            "| `BlockQueue` | collective calls | the best lock | **12.5**x |",
-            self.lines("README.md"),
-        )
+        self.assertIn("and 7.00x with 4096.", "".join(self.lines("README.md")))
         self.assertIn(">12.5x<", "".join(self.lines("docs/performance/headlines.svg")))
         self.assertEqual(self.report("--check").returncode, 0)
 
@@ -90,17 +89,11 @@ class ReportTest(unittest.TestCase):
             ({"spread": 0.01, "peerSpread": 0.3}, "†"),
         ]:
             with self.subTest(spreads):
-                self.edit(
-                    "collections", "queue/together", rate=2e11, peer="lock", peerRate=4e9, **spreads
-                )
-                self.assertEqual("unsteady: queue/together/" in self.report().stdout, bool(mark))
+                self.edit("collections", HEAP, rate=2e11, peer="lock", peerRate=4e9, **spreads)
+                self.assertEqual(f"unsteady: {HEAP}/" in self.report().stdout, bool(mark))
                 self.assertIn(
-                    f"| queue, together | `push, pop` | 200 | lock | 4.00 | 50.0{mark} | 30 |",
+                    f"| priority queue, together | `push, pop` | 200 | lock | 50.0{mark} |",
                     self.lines("docs/performance/collections.md"),
-                )
-                self.assertIn(
-                    f"| `BlockQueue` | collective calls | the best lock | 50.0x{mark} |",
-                    self.lines("README.md"),
                 )
                 chart = "".join(self.lines("docs/performance/headlines.svg"))
                 self.assertIn(f">50.0x{mark}<", chart)
