@@ -29,7 +29,7 @@ __device__ inline void addUp(unsigned* digest, unsigned part) {
 }
 
 template <class Problem, class Job = typename Problem::Job>
-__global__ void __launch_bounds__(2 * kThreads, kResidentBlocks / 2)
+__global__ void __launch_bounds__(2 * kThreads, 2)
     runPool(Problem problem, votive::GridJobView<Job> pool, unsigned* digest) {
   unsigned sum = 0;
   pool.run([&](Job job) { sum += problem.perform(job, [&](Job next) { pool.spawn(next); }); });

@@ -75,8 +75,12 @@ def headline_sentence(results: Results) -> str:
 
 
 def headline_chart(results: Results) -> str:
+    def peer(c: Comparison) -> str:
+        """Without the details of the form that won."""
+        return {"copy": "a copy for each step"}.get(c.peer, c.peer.split(",")[0])
+
     groups = [
-        Group(work, f"{size}; against {c.peer}", [(c.ratio, ratio(c, "x"))])
+        Group(work, f"{size}; against {peer(c)}", [(c.ratio, ratio(c, "x"))])
         for work, size, c in headlines(results)
     ]
     title = "Speed over the fastest alternative, on a logarithmic scale"

@@ -38,7 +38,7 @@ def beside_tables(results: Results) -> str:
 
 def sweep(results: Results) -> str:
     shown = {c.scenario for total in ("mean", "sum") for c in headline(results, total)}
-    return extremes([c for c in results.groups.comparisons if c.scenario not in shown], law)
+    return extremes([c for c in results.groups.comparisons if c.scenario not in shown], law, size)
 
 
 GROUP_TABLES: dict[str, Callable[[Results], str]] = {

@@ -68,12 +68,12 @@ def one_float(results: Results) -> str:
     return grid("Keys:", [*peers, *((call(c), keys(c), rate(c)) for c in found)])
 
 
-def extremes(comparisons: list[Comparison], row: Label) -> str:
+def extremes(comparisons: list[Comparison], row: Label, where: Label = keys) -> str:
     """The least and the greatest ratio of each row, and the keys that have them."""
     rows = []
     for name in dict.fromkeys(map(row, comparisons)):
         rising = sorted((c for c in comparisons if row(c) == name), key=lambda c: c.ratio)
-        rows.append([name, *(f"{ratio(c)} ({keys(c)})" for c in (rising[0], rising[-1]))])
+        rows.append([name, *(f"{ratio(c)} ({where(c)})" for c in (rising[0], rising[-1]))])
     return table(["Work", ">Least", ">Greatest"], rows)
 
 
