@@ -24,8 +24,9 @@ VOTIVE_BEGIN_NAMESPACE
 /// `Shape`, the planner picks a tile that fits in 24 KiB with its halo, or else the smallest.
 template <class T, int Rank, class Radius, class Shape = PlannedShape>
 class TileLoader {
-  using Tile = typename detail::ShapeOfLoader<T, Rank, Radius, Shape>::Type;
-  using Layout = detail::TileLayout<T, Rank, Tile>;
+  using Layout =
+      detail::TileLayout<T, Rank, typename detail::ShapeOfLoader<T, Rank, Radius, Shape>::Type>;
+  using Tile = typename Layout::Tile;  // through the layout, so that its checks come first
   using R = detail::Reach<Rank, Radius>;
 
  public:

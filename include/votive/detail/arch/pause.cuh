@@ -33,12 +33,12 @@ VOTIVE_DEVICE void pauseFor([[maybe_unused]] unsigned cycles) {
 #endif
 }
 
-/// Waits until a counter in shared memory seems to be at `wanted`, or both it and `pulse` to have
-/// stopped. It promises nothing, but unlike a loop of atomic loads it keeps the warp's other lanes
-/// from running on.
+/// Waits until a counter in shared memory seems to be at `wanted`, or both it and `progress` to
+/// have stopped. It promises nothing, but unlike a loop of atomic loads it keeps the warp's other
+/// lanes from running on.
 VOTIVE_DEVICE void spinWhileMoving([[maybe_unused]] const unsigned& counter,
                                    [[maybe_unused]] unsigned wanted,
-                                   [[maybe_unused]] const unsigned& pulse) {
+                                   [[maybe_unused]] const unsigned& progress) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
   constexpr unsigned kLooksInRound = 512;
   constexpr unsigned kMostRounds = (1 << 16) - kLooksInRound;
@@ -49,7 +49,7 @@ VOTIVE_DEVICE void spinWhileMoving([[maybe_unused]] const unsigned& counter,
     asm volatile("ld.shared.u32 %0, [%1];" : "=r"(seen) : "r"(address + (turn >> 16)) : "memory");
     return seen;
   };
-  unsigned last = glanceAt(counter, 0) + glanceAt(pulse, 0);
+  unsigned last = glanceAt(counter, 0) + glanceAt(progress, 0);
   VOTIVE_UNROLL(1)
   for (unsigned round = 0; round < kMostRounds; ++round) {
     unsigned seen = 0;
@@ -58,7 +58,7 @@ VOTIVE_DEVICE void spinWhileMoving([[maybe_unused]] const unsigned& counter,
       seen = glanceAt(counter, look);
       if (seen == wanted) return;
     }
-    seen += glanceAt(pulse, round);
+    seen += glanceAt(progress, round);
     if (seen == last) return;
     last = seen;
   }

@@ -2,7 +2,7 @@
 // so that a bin's part of the table does fit, and each block then takes an equal share of them.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <votive/detail/combine_by_key/binning.cuh>
 #include <votive/detail/combine_by_key/privatized_table.cuh>
 #include <votive/detail/dispatch/scratch.cuh>
@@ -150,11 +150,13 @@ bool tryCombineBinned(const ReduceByKeyParams<Keys, Values, T, Op>& job, cudaStr
     if (count > kMostBins) return false;
 
     const std::size_t capacity = BinScratch<BinKey, T>::batchSize(job.count, limits.batchBytes);
-    std::optional<BinScratch<BinKey, T>> scratch;
-    std::optional<Scratch<Bits<sizeof(T)>>> continued;
+    using Continued = Scratch<Bits<sizeof(T)>>;
+    std::unique_ptr<BinScratch<BinKey, T>> scratch;
+    std::unique_ptr<Continued> continued;
     try {
-      scratch.emplace(kCombineByKey, capacity, stream);
-      continued.emplace(kCombineByKey, multiprocessors(kCombineByKey) << bits, stream);
+      scratch = std::make_unique<BinScratch<BinKey, T>>(kCombineByKey, capacity, stream);
+      continued = std::make_unique<Continued>(kCombineByKey, multiprocessors(kCombineByKey) << bits,
+                                              stream);
     } catch (const Error&) {
       return false;
     }

@@ -13,8 +13,15 @@
 #include <vector>
 #else
 #include <votive/detail/util/hide_macros.cuh>
-// CUB does not bear a macro named min or max.
+// CUB does not bear a macro named min or max. GCC takes an empty member of it for uninitialised.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <cub/device/device_radix_sort.cuh>
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 #include <votive/detail/util/restore_macros.cuh>
 #endif

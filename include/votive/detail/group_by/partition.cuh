@@ -2,7 +2,7 @@
 // blocks which run together stay in one part of the table.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <votive/detail/combine_by_key/binning.cuh>
 #include <votive/detail/group_by/add_items.cuh>
 
@@ -51,7 +51,8 @@ __global__ void __launch_bounds__(kSampleThreads) countRepeats(Items items, unsi
   const std::size_t stride = items.count / (kSampledItems / kWarpLanes);
   unsigned count = 0;
   VOTIVE_UNROLL(8)
-  for (unsigned i = threadIdx.x; i < kSampledItems; i += kSampleThreads) {
+  for (unsigned first = 0; first < kSampledItems; first += kSampleThreads) {
+    const unsigned i = first + threadIdx.x;
     const std::size_t item = (i / kWarpLanes * stride) + (i % kWarpLanes);
     const HashedKey<Key> key(items.keyAt(detail::minOf(item, items.count - 1)), 1);
     count +=
@@ -75,9 +76,9 @@ bool tryGroupBinned(const char* call, const Items& items, const TrialTable<Key, 
                     unsigned binCount, std::size_t batchBytes, cudaStream_t stream) {
   using Memory = BinScratch<typename BinsByHash<Key>::Stored, T>;
   const std::size_t capacity = Memory::batchSize(items.count, batchBytes);
-  std::optional<Memory> scratch;
+  std::unique_ptr<Memory> scratch;
   try {
-    scratch.emplace(call, capacity, stream);
+    scratch = std::make_unique<Memory>(call, capacity, stream);
   } catch (const Error&) {
     return false;
   }
