@@ -110,6 +110,7 @@ struct alignas(64) Thread {
   /// Fetches what a switch to this thread touches first.
   VOTIVE_DETAIL_HOT void prefetch() const {
     __builtin_prefetch(fiber);
+    if (frame == nullptr) return;  // it has not started
     __builtin_prefetch(frame - 48);
     __builtin_prefetch(frame + 16);
     __builtin_prefetch(frame + 80);
