@@ -187,6 +187,20 @@ TYPED_TEST(Containers, DivergentCallsLoseAndRepeatNothing) {
   }
 }
 
+/// Only with no other warp does every lock depend on how a single warp's paths take turns.
+TYPED_TEST(Containers, DivergentCallsOfOneWarpOnSeveralContainersEnd) {
+  const unsigned blocks = kLight ? 2 : 500;
+  const unsigned rounds = kLight ? 6 : 50;
+  const DeviceArray<unsigned> pushes(1);
+  const unsigned values = blocks * rounds * 31;
+  for (int launch = 0; launch < (kLight ? 1 : 20); ++launch) {
+    const auto balances =
+        resultsOf(values, {blocks, 31}, churn<typename TypeParam::template Of<unsigned, 70>>,
+                  pushes.data(), rounds, 3U);
+    EXPECT_EQ(std::count(balances.begin(), balances.end(), 0), values);
+  }
+}
+
 using Queues = DeviceTest;
 
 /// Each pop must yield the next number. 70 stay inside, so the two ends wrap at different times.
