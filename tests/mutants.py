@@ -32,7 +32,7 @@ KINDS = [
     (r"\bsyncBlock(Any|Count)\(", ["RELAX", "REMOVE"]),
     (r"\bscoped::\w+<(?!Order::relaxed)", ["RELAX"]),
 ]
-EXCUSE = re.compile(r"// (Untestable:|only for speed)")
+EXCUSE = re.compile(r"// (Untestable:|[Oo]nly for speed)")
 
 # Its seconds, program and name, and the sites that it reaches.
 Test = tuple[float, str, str, list[str]]

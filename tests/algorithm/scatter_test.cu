@@ -383,6 +383,31 @@ TEST_F(Scatter, ATableOwnsTheLocksOfAnyFunctor) {
   }
 }
 
+#if defined(VOTIVE_SIMULATOR)
+
+/// The other tests give the simulator too few items to fill a tile.
+TEST_F(Scatter, TheCacheTakesWholeTilesOfMixedAndOfRisingKeys) {
+  using Shape =
+      votive::detail::CachedShape<int, Sum, votive::detail::ItemSource<const int*, const int*>>;
+  const std::size_t count = Shape::kTile + 70;
+  for (const std::size_t size : {std::size_t{37}, std::size_t{20'000}}) {
+    for (const bool rising : {false, true}) {
+      std::mt19937 random(1);
+      Items<int> items;
+      const std::vector<int> start(size, 1);
+      std::vector<int> expected = start;
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t key = rising ? i * size / count : (random() % size) >> (random() % 16);
+        items.add(static_cast<int>(key), static_cast<int>(random() % 100));
+        expected[key] += items.values[i];
+      }
+      ASSERT_EQ(scatter(Way::hostCache, items, start, Sum{}), expected) << size << ", " << rising;
+    }
+  }
+}
+
+#endif
+
 using Counts = votive::ScatterTable<int, Sum>;
 
 __global__ void countThreads(Counts::View counts) {

@@ -2,6 +2,7 @@ votive_add_tests(detail LOCK_STEP
   SOURCES
     combine_paths_test.cu
   SIM_SOURCES
+    handover_test.cu
     heap_test.cu
   CUDA_SOURCES
     tensor_map_test.cu)

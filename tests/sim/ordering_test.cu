@@ -10,8 +10,8 @@ namespace {
 
 using Ordering = SimulatorTest;
 
-enum class Send { store, exchange, compareExchange, update };
-enum class Receive { load, exchange, compareExchange, update };
+enum class Send { store, exchange, compareExchange, update, fetchAdd };
+enum class Receive { load, exchange, compareExchange, update, fetchAdd };
 
 template <class Flag>
 struct Mailbox {
@@ -31,6 +31,7 @@ __global__ void post(Mailbox<Flag>* box, Send send, Receive receive) {
     if (send == Send::exchange) flag.exchange(1);
     if (send == Send::compareExchange) flag.compareExchange(seen, 1);
     if (send == Send::update) flag.update(next);
+    if (send == Send::fetchAdd) flag.fetchAdd(1);
     return;
   }
   while (seen == 0) {
@@ -38,14 +39,15 @@ __global__ void post(Mailbox<Flag>* box, Send send, Receive receive) {
     if (receive == Receive::exchange) seen = flag.exchange(0);
     if (receive == Receive::compareExchange) flag.compareExchange(seen, 0);
     if (receive == Receive::update) seen = flag.fetchUpdate([](Flag) { return Flag{0}; });
+    if (receive == Receive::fetchAdd) seen = flag.fetchAdd(0);
   }
   ++box->letter;
 }
 
 TEST_F(Ordering, EveryCallOfAnAtomicRefPublishesAndReceives) {
-  for (int pair = 0; pair < 16; ++pair) {
-    const auto send = static_cast<Send>(pair / 4);
-    const auto receive = static_cast<Receive>(pair % 4);
+  for (int pair = 0; pair < 25; ++pair) {
+    const auto send = static_cast<Send>(pair / 5);
+    const auto receive = static_cast<Receive>(pair % 5);
     votive::sim::forEachSeed(4, [&] {
       return resultOf({2, 1}, post<unsigned>, send, receive).letter == 2 &&
              resultOf({2, 1}, post<unsigned char>, send, receive).letter == 2;
@@ -121,6 +123,21 @@ __global__ void spawnOneForEachLane(int* jobsOfLane) {
 TEST_F(Ordering, EveryLaneSeesTheJobsThatItsWarpSpawned) {
   votive::sim::forEachSeed(
       10, [] { return resultsOf(32, {1, 32}, spawnOneForEachLane) == std::vector<int>(32, 1); });
+}
+
+__global__ void accumulateAfterOtherWork(unsigned* total) {
+  alignas(16) __shared__ unsigned memory[256];
+  memory[rank()] = rank();
+  __syncthreads();
+  const unsigned amount = memory[63 - rank()];
+  const votive::BlockAccumulator<unsigned, votive::Sum> cache(
+      memory, sizeof(memory), votive::Accumulator<unsigned, votive::Sum>({total, 1}, {}));
+  cache.add(0, amount);
+  cache.flush();
+}
+
+TEST_F(Ordering, ABlockAccumulatorTakesOverMemoryWithoutABarrier) {
+  EXPECT_EQ(resultOf({1, 64}, accumulateAfterOtherWork), 63U * 64 / 2);
 }
 
 __global__ void storeBetweenOtherWork(int* cells) {

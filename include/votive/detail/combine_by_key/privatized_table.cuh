@@ -177,6 +177,7 @@ class PrivatizedTable {
                                                       scoped::inShared);
       routed = true;
     }
+    // Untestable: only the vote is needed, and a needless true costs only time.
     return syncBlockAny(routed);
   }
 

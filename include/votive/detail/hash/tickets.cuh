@@ -78,7 +78,6 @@ class Tickets {
           outIn(scoped::fetchAdd<Order::relaxed>(word, asked, scoped::inGlobal));
       return {word, share - minOf(before, share)};
     }
-    // Untestable: the simulator has no L1 that could hold an empty slot any longer.
     if (allSpent) scoped::fence<Order::acquire>();
     return {nullptr, allSpent ? kAllSpent : 0};
   }
