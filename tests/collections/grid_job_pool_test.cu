@@ -284,6 +284,24 @@ TEST_F(GridJobPools, KeepWhatIsSpawnedAfterARunThroughACopyFromAJob) {
   EXPECT_EQ(pool.size(), 40U);
 }
 
+__global__ void spawnDuringAnotherRun(NumberPool::View first, NumberPool::View second) {
+  NumberPool::View copy = first;
+  first.run([&](unsigned /*job*/) { copy = first; });
+  second.run([&](unsigned job) {
+    if (job == 0) copy.spawn(1);
+  });
+}
+
+TEST_F(GridJobPools, KeepWhatACopyFromAJobSpawnsWhileAnotherPoolRuns) {
+  const NumberPool first(40);
+  const NumberPool second(40);
+  first.spawn(DeviceArray<unsigned>(40));
+  second.spawn(DeviceArray<unsigned>(40));
+  votive::launch({1, 40}, spawnDuringAnotherRun, first.view(), second.view());
+  EXPECT_EQ(first.size(), 40U);
+  EXPECT_EQ(second.size(), 0U);
+}
+
 TEST_F(GridJobPools, ReturnAtOnceWithoutJobs) {
   EXPECT_EQ(doubled(NumberPool(1), {9, 33}, 4).turnOf, std::vector<unsigned>(4));
 }

@@ -56,7 +56,7 @@ class GridJobView {
   /// Adds a job, from any code: inside a job, before `run`, or in an earlier kernel. False if there
   /// is no room. The job is then still the caller's, to do on the spot or to report.
   [[nodiscard]] VOTIVE_DEVICE bool trySpawn(const Job& job) const {
-    return (deque_ != nullptr && deque_->tryPush(job)) || store_.tryPush(job);
+    return (deque_ != nullptr && deque_->tryPush(job, store_.memory())) || store_.tryPush(job);
   }
 
   /// As trySpawn, but a full pool stops the kernel with a message, in every build.
@@ -71,8 +71,6 @@ class GridJobView {
   /// the jobs wrote. Let `work` capture this view by reference: a copy from before the call spawns
   /// through global memory, which is far slower. Each thread needs its own copy of the view, as a
   /// kernel's argument is. One in global or shared memory stops the kernel with a message.
-  /// Pools of one type share their shared memory. So a copy that a job makes must not spawn while
-  /// its block runs another such pool, which would get the job.
   template <class Work>
   VOTIVE_DEVICE void run(Work&& work) {
     if (detail::isOutsideThread(this)) {

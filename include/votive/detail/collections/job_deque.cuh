@@ -35,8 +35,9 @@ class JobDeque {
   /// One thread calls, before a barrier. The window starts as zeros.
   VOTIVE_DEVICE void reset() { nextTicket_ = 0; }
 
-  /// While jobs run, from any code. False if it is full.
-  VOTIVE_DEVICE bool tryPush(const Job& job) {
+  /// While jobs run, from any code. False if it is full, or not open for this `pool`.
+  VOTIVE_DEVICE bool tryPush(const Job& job, const void* pool) {
+    if (pool != pool_) return false;
     const DequeWindow window = window_;
     const unsigned ticket =
         scoped::fetchAdd<Order::relaxed, Scope::block>(&nextTicket_, 1, InEitherSpace{});
@@ -54,11 +55,17 @@ class JobDeque {
   VOTIVE_DEVICE unsigned size(DequeWindow window) const { return nextTicket_ - window.bottom; }
   VOTIVE_DEVICE Job at(unsigned position) const { return jobs_.get(position % Capacity); }
 
-  /// One thread calls.
-  VOTIVE_DEVICE void open(DequeWindow window) { window_ = window; }
+  /// One thread calls these two. Pools of one type share a deque, and a copy of a view may outlive
+  /// its run, so the deque remembers whose jobs it holds.
+  VOTIVE_DEVICE void open(DequeWindow window, const void* pool) {
+    window_ = window;
+    pool_ = pool;
+  }
+  VOTIVE_DEVICE void close() { pool_ = nullptr; }
 
  private:
-  DequeWindow window_;
+  alignas(16) DequeWindow window_;
+  const void* pool_;
   unsigned nextTicket_;
   Slots<Job, Capacity> jobs_;
 };

@@ -86,6 +86,7 @@ class JobStore {
         lastSlot_(static_cast<unsigned>(slotsFor(capacity) - 1)),
         order_(order) {}
 
+  VOTIVE_HOST_DEVICE const void* memory() const { return counters_; }
   VOTIVE_HOST_DEVICE unsigned capacity() const { return capacity_; }
   VOTIVE_HOST_DEVICE JobOrder order() const { return order_; }
 

@@ -49,8 +49,7 @@ class JobWorker {
       hasJob = hasJob && detail::advanceJob(job, work);
       if (leads()) shared().news = news;
     }
-    // A copy of the view that outlives the run finds the deque full.
-    if (leads()) deque().open({window_.bottom - kSharedJobs, 0});
+    if (leads()) deque().close();
     block_.sync();
   }
 
@@ -117,7 +116,7 @@ class JobWorker {
       detail::overwrite(job, deque().at(first + takers.place()));
       hasJob = true;
     }
-    if (leads()) deque().open(window_);
+    if (leads()) deque().open(window_, store_.memory());
 
     const unsigned wanted = takers.count() - dealt;
     const bool idle = wanted == block_.threads();
