@@ -129,28 +129,32 @@ class JobPool : public detail::SharedObject {
   VOTIVE_DEVICE void takeJobs(unsigned count, JobAt& jobAt, Work& work) {
     const bool hasPocket = pocketCount_ != 0;
     Job job = detail::zeroBytes<Job>();
-    bool hasJob = false;
-    bool indicesLeft = detail::peek(nextIndex_) < count;
+    unsigned hasJob = 0;  // a bool would live in a byte, and be unpacked at each use
+    unsigned index = detail::peek(nextIndex_);
     while (true) {
       if (hasPocket) {
         pockets_.tryEmpty(detail::threadRank(), [&] {
           const Job next = jobs_.get(detail::threadRank());
           if constexpr (!detail::stl::is_void_v<decltype(work(job))>) {
-            if (hasJob) return tryPush(next);  // its parent is unfinished
+            if (hasJob != 0) return tryPush(next);  // its parent is unfinished
           }
           detail::overwrite(job, next);
-          return hasJob = true;
+          hasJob = 1;
+          return true;
         });
       }
-      if (pop(job, !hasJob)) hasJob = true;
-      if (!hasJob && indicesLeft) {
-        const unsigned index =
+      const bool waiting = detail::peek(size_) != 0;
+      if (pop(job, waiting && hasJob == 0)) hasJob = 1;
+      if (hasJob == 0 && index < count) {
+        index =
             scoped::fetchAdd<Order::relaxed, Scope::block>(&nextIndex_, 1, detail::InEitherSpace{});
-        hasJob = indicesLeft = index < count;
-        if (hasJob) detail::overwrite(job, jobAt(index));
+        if (index < count) {
+          detail::overwrite(job, jobAt(index));
+          hasJob = 1;
+        }
       }
-      if (detail::anyLane(hasJob)) {
-        hasJob = hasJob && detail::advanceJob(job, work);
+      if (detail::anyLane(hasJob != 0)) {
+        if (hasJob != 0 && !detail::advanceJob(job, work)) hasJob = 0;
         detail::syncWarp();  // shows each lane what the others spawned
       } else if (!awaitJobs()) {
         return;
@@ -183,7 +187,7 @@ class JobPool : public detail::SharedObject {
   /// The whole warp calls.
   VOTIVE_DEVICE bool pop(Job& job, bool active) {
     return detail::changeAsWarp(
-        lock_, size_, active && detail::poll(size_) != 0,
+        lock_, size_, active,
         [&](const detail::Requests<detail::CoalescedGroup>& group, unsigned& size) {
           return detail::shrinkBy(group, size, [&](unsigned position) {
             const unsigned slot = pocketCount_ + position;
