@@ -32,6 +32,7 @@ class BlockCache {
       : memory_(static_cast<char*>(memory)),
         shape_(shape),
         keys_(static_cast<unsigned>(keys)),
+        copy_(ownCopy(shape)),
         table_(table) {
     collectiveBarrier();
     store().reset(table_);
@@ -80,6 +81,11 @@ class BlockCache {
  private:
   VOTIVE_DEVICE Store store() const { return {memory_, shape_}; }
 
+  /// By way of a shuffle, or the compiler would save a register and read threadIdx for each item.
+  VOTIVE_DEVICE static unsigned ownCopy(const CacheShape& shape) {
+    return (warpUniform(threadRank() - laneIndex()) + laneIndex()) & (shape.copies - 1);
+  }
+
   /// A tag is a key plus one. They follow the slots.
   VOTIVE_DEVICE unsigned* tags() const {
     return reinterpret_cast<unsigned*>(memory_ + CacheShape::bytesFor<Store>(shape_.count, 0));
@@ -88,7 +94,7 @@ class BlockCache {
   template <class Item>
   VOTIVE_DEVICE void merge(std::size_t index, const Item& item) const {
     const auto key = static_cast<unsigned>(index);
-    unsigned slot = (key * shape_.copies) + (threadRank() & (shape_.copies - 1));
+    unsigned slot = (key * shape_.copies) + copy_;
     if (shape_.tagged) {
       slot = shape_.slotFor(key);
       if (index >= ~0U || !detail::claimTag(tags() + slot, key + 1)) {
@@ -102,6 +108,7 @@ class BlockCache {
   char* memory_;
   CacheShape shape_;
   unsigned keys_;  // of a table that fits
+  unsigned copy_;
   Table table_;
 };
 

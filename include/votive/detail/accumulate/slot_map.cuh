@@ -53,7 +53,14 @@ class SlotMap {
         owner = scoped::compareAndSwap<Order::relaxed>(tag, 0, tagOf(key), scoped::inGlobal);
       if (owner == tagOf(key)) return hotSlot(key, warp % kHotCopies);
     }
-    return ((warp & (copies_ - 1)) * keys_) + key;
+    // Only a small table has copies, so 32 bits hold their offsets.
+    const unsigned offset = (warp & (copies_ - 1)) * static_cast<unsigned>(keys_);
+    return offset + key;
+  }
+
+  /// While nothing is being added.
+  VOTIVE_DEVICE bool isHot(std::size_t key) const {
+    return mayBeHot(key) && tags_[hashOf(key)] == tagOf(key);
   }
 
   /// Calls `visit(slot)` for every `step`-th slot of a key from number `first` on, while nothing is
@@ -61,8 +68,7 @@ class SlotMap {
   template <class Visit>
   VOTIVE_DEVICE void forEachSlot(std::size_t key, unsigned first, unsigned step,
                                  Visit visit) const {
-    const unsigned count =
-        copies_ + (mayBeHot(key) && tags_[hashOf(key)] == tagOf(key) ? kHotCopies : 0);
+    const unsigned count = copies_ + (isHot(key) ? kHotCopies : 0);
     for (unsigned copy = first; copy < count; copy += step) {
       visit(copy < copies_ ? (copy * keys_) + key : hotSlot(key, copy - copies_));
     }
@@ -76,7 +82,7 @@ class SlotMap {
   }
 
   VOTIVE_DEVICE std::size_t hotSlot(std::size_t key, unsigned copy) const {
-    return (keys_ * copies_) + (copy * kHotKeys) + hashOf(key);
+    return (keys_ * copies_) + ((copy * kHotKeys) + hashOf(key));
   }
 
   std::size_t keys_ = 0;
