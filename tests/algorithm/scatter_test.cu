@@ -465,6 +465,32 @@ TEST_F(Scatter, ATableGoesOnAfterASnapshot) {
   EXPECT_TRUE(Counts(0).totals().empty());
 }
 
+__global__ void countKeys(Counts::View counts, votive::Span<const int> keys) {
+  for (const auto [i, active] : votive::gridStride(keys.size())) {
+    if (active) counts.add(keys[i], 1);
+  }
+}
+
+// Only its hot keys have copies. The keys come in runs, from whole warps and from parts of one.
+TEST_F(Scatter, ALargeTableEqualsASerialLoop) {
+  constexpr int kSize = (1 << 17) + 259;
+  std::mt19937 random(5);
+  std::vector<int> keys(40, kSize - 1);
+  while (keys.size() < 2000)
+    keys.insert(keys.end(), 1 + (random() % 6), static_cast<int>(random() % kSize));
+  std::vector<int> expected(kSize);
+  for (const int key : keys) expected[static_cast<std::size_t>(key)] += 1;
+
+  const Counts counts(kSize);
+  votive::launch({3, 50}, countKeys, counts.view(), toDevice(keys));
+  const DeviceArray<int> totals = counts.totals();
+  EXPECT_EQ(toHost(totals), expected);
+  if (kFindsRaces) return;
+  counts.combineInto(totals);
+  for (int& total : expected) total *= 2;
+  EXPECT_EQ(toHost(totals), expected);
+}
+
 TEST_F(Scatter, AViewWorksOverZeroedMemory) {
   const DeviceArray<char> memory(Counts::View::bytesFor(3));
   votive::launch({3, 40}, countThreads, Counts::View(memory.data(), 3));

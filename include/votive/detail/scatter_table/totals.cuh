@@ -87,9 +87,51 @@ __global__ void __launch_bounds__(kTotalsThreads)
   });
 }
 
+inline constexpr unsigned kTotalsInFlight = 4;
+
+/// The same with several loads in flight, where only hot keys have copies and no total can fail.
+template <class T, class Op>
+__global__ void __launch_bounds__(kTotalsThreads)
+    readLoneTotals(ReplicatedTable<T, Op> table, T* out, Totals mode) {
+  const std::size_t keys = table.map().keys();
+  const ReplicatedTable<T, Op> lone(SlotMap(keys), table.store());
+  const std::size_t start =
+      (std::size_t{blockIdx.x} * kTotalsInFlight * kTotalsThreads) + threadIdx.x;
+  const auto keyAt = [&](unsigned i) { return start + (i * kTotalsThreads); };
+
+  using Raw = Bits<sizeof(T)>;
+  Raw before[kTotalsInFlight];
+  Raw after[kTotalsInFlight];
+  const auto read = [&](const auto& from, unsigned i) {
+    auto value = detail::bitCast<T>(before[i]);
+    from.combineInto(value, detail::minOf(keyAt(i), keys - 1));
+    after[i] = detail::bitCast<Raw>(value);
+  };
+  VOTIVE_UNROLL(kTotalsInFlight)
+  for (unsigned i = 0; i < kTotalsInFlight; ++i) {
+    const bool reads = mode == Totals::combine && keyAt(i) < keys;
+    before[i] = detail::bitCast<Raw>(reads ? out[keyAt(i)] : table.identity());
+    read(lone, i);
+  }
+  VOTIVE_UNROLL(kTotalsInFlight)
+  for (unsigned i = 0; i < kTotalsInFlight; ++i) {
+    if (keyAt(i) >= keys) return;
+    if (table.map().isHot(keyAt(i))) read(table, i);
+    if (mode == Totals::write || !detail::sameBits(before[i], after[i]))
+      detail::overwrite(out[keyAt(i)], detail::bitCast<T>(after[i]));
+  }
+}
+
 template <class T, class Op>
 void launchTotals(const ReplicatedTable<T, Op>& table, Destination<T> out, std::size_t first,
                   Totals mode, unsigned* failed, cudaStream_t stream) {
+  if constexpr (kIsKnown<Op> && !needsState<T, Op>() && sizeof(T) <= 8) {
+    if (table.map().copies() == 1 && table.map().keys() != 0 && out.width == out.pitch) {
+      return votive::launch({detail::ceilDiv(table.map().keys(), kTotalsInFlight * kTotalsThreads),
+                             kTotalsThreads, 0, stream},
+                            readLoneTotals<T, Op>, table, out.data + first, mode);
+    }
+  }
   const unsigned readers = detail::readersFor(table.map());
   votive::launch(detail::threadsOver(table.map().keys() * readers, stream), readTotals<T, Op>,
                  table, readers, out, first, mode, failed);
