@@ -221,6 +221,28 @@ TEST_F(Graphs, OfAnotherThreadAndOurCallsBothGoOn) {
   }
 }
 
+TEST_F(Graphs, OfAnotherThreadOutlastCopiesOfPinnedMemory) {
+  const votive::Stream captured = votive::Stream::nonBlocking();
+  const votive::Stream stream;
+  const DeviceArray<int> mark(1);
+  const DeviceArray<int> between(1);
+  const votive::HostArray<int> from(1, votive::pinned);
+  const votive::HostArray<int> to(1, votive::pinned);
+  from[0] = 7;
+  const auto upAndDown = [&] {
+    between.copyFromAsync(from, stream);
+    to.copyFromAsync(between, stream);
+    stream.synchronize();
+  };
+  const Graph graph(captured, [&] {
+    fill(mark, 3, captured);
+    std::thread([&] { EXPECT_EQ(errorOf(upAndDown), "no error"); }).join();
+  });
+  graph.replay(captured);
+  EXPECT_EQ(toHost(mark), Ints{3});
+  EXPECT_EQ(to[0], 7);
+}
+
 /// Holds up a stream until it is opened, or for two seconds.
 struct Gate {
   std::atomic<bool> open{false};

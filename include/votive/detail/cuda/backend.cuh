@@ -75,6 +75,11 @@ inline void zeroOnStream(const char* call, void* memory, std::size_t bytes, cuda
 inline void copyOnStream(const char* call, void* to, const void* from, std::size_t bytes,
                          cudaStream_t stream) {
   const auto mode = CaptureMode::ignoringOtherThreads();
+  copyDirectlyOnStream(call, to, from, bytes, stream);
+}
+
+inline void copyDirectlyOnStream(const char* call, void* to, const void* from, std::size_t bytes,
+                                 cudaStream_t stream) {
   check(call, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streamOfProgram(stream)));
 }
 

@@ -72,7 +72,7 @@ inline void copyLater(const char* call, const Place& to, const Place& from, std:
   for (const Place* end : {&to, &from}) {
     if (apart(*end)) orderStreams(call, end->stream, stream, event);
   }
-  copyOnStream(call, to.address, from.address, bytes, stream);
+  copyDirectlyOnStream(call, to.address, from.address, bytes, stream);
   for (const Place* end : {&to, &from}) {
     if (apart(*end)) orderStreams(call, stream, end->stream, event);
   }

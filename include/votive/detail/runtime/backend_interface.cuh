@@ -52,6 +52,10 @@ inline void zeroOnStream(const char* call, void* memory, std::size_t bytes, cuda
 inline void copyOnStream(const char* call, void* to, const void* from, std::size_t bytes,
                          cudaStream_t stream);
 
+/// A faster copyOnStream, where neither end is pageable.
+inline void copyDirectlyOnStream(const char* call, void* to, const void* from, std::size_t bytes,
+                                 cudaStream_t stream);
+
 /// Page-locked host memory, mapped into the devices. Its release waits for the current device.
 inline void* allocatePinned(const char* call, std::size_t bytes, bool writeCombined);
 inline void releasePinned(void* memory) noexcept;

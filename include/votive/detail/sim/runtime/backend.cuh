@@ -92,6 +92,11 @@ inline void copyOnStream(const char* call, void* to, const void* from, std::size
   enqueue(call, stream, [=] { std::memmove(to, from, bytes); });
 }
 
+inline void copyDirectlyOnStream(const char* call, void* to, const void* from, std::size_t bytes,
+                                 cudaStream_t stream) {
+  copyOnStream(call, to, from, bytes, stream);
+}
+
 inline void copyBytes(const char* call, void* to, const void* from, std::size_t bytes,
                       Direction direction) {
   const bool fromDevice = direction == Direction::toHost || direction == Direction::withinDevices;
