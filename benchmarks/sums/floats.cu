@@ -117,8 +117,8 @@ void addSweep() {
 void addSmallInputs() {
   for (const unsigned items : {1000U, 10000U, 40000U, 300000U, 1000000U, 2200000U, 10000000U}) {
     for (const unsigned keys : {64U, 4096U, 1U << 20}) {
-      compare<Combine>(std::to_string(items) + " items", {keys, Law::uniform, 1, items},
-                       BestOf<AtomicAdd<float>>{}, 1 / 1.3);
+      compareFewItems<Combine, AtomicAdd<float>>(std::to_string(items) + " items",
+                                                 {keys, Law::uniform, 1, items});
     }
   }
 }

@@ -1,9 +1,11 @@
 // The ways to add one number for each key: Votive's, and what a user would write in their place.
 #pragma once
 
+#include <memory>
 #include <votive/algorithm.cuh>
 
 #include "trial.cuh"
+#include "turns.cuh"
 
 namespace bench {
 
@@ -164,5 +166,25 @@ struct CombineByKey : SumTrial<T> {
     votive::combineByKey(this->keys, this->values, this->table, Op{}, options);
   }
 };
+
+/// Only the first call is checked, since few items go to a table that is not cleared.
+template <class Trial>
+Technique repeating(Load load) {
+  const auto make = [load] {
+    const auto trial = std::make_shared<Trial>(load);
+    trial->run();
+    const std::size_t numbers = trial->values.size();
+    return Repeated{[trial] { trial->run(); }, [right = trial->right()] { return right; },
+                    std::clamp<std::size_t>(kItems / 4 / numbers, 8, 64), numbers};
+  };
+  return {Trial::kName, make};
+}
+
+/// For calls that take little longer than a launch.
+template <class Subject, class Peer>
+void compareFewItems(const std::string& work, Load load) {
+  compareInTurns(work + ", " + load.name(), {repeating<Subject>(load), repeating<Peer>(load)},
+                 1 / 1.3);
+}
 
 }  // namespace bench

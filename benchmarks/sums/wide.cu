@@ -99,9 +99,8 @@ void addWideBenchmarks() {
   addWidth<12>();
   for (const unsigned items : {1000U, 10000U, 300000U}) {
     for (const unsigned keys : {64U, 4096U, 1U << 20}) {
-      compare<WideCombine<9>>(std::to_string(items) + " items of 9 floats",
-                              {keys, Law::uniform, 9, items}, BestOf<AtomicAdd<float, 9>>{},
-                              1 / 1.3);
+      compareFewItems<WideCombine<9>, AtomicAdd<float, 9>>(
+          std::to_string(items) + " items of 9 floats", {keys, Law::uniform, 9, items});
     }
   }
 }
