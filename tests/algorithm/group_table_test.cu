@@ -93,6 +93,24 @@ TEST_F(GroupTables, TakeExactlyTheirCapacityOfTheUsersKeys) {
   checkFillingAndGrowth<Padded>(MergeTallies{}, MergeTallies{}, tallyOf);
 }
 
+using Counts = votive::GroupTable<int, int, votive::Sum>;
+
+__global__ void countInEither(Counts::View few, Counts::View many) {
+  (threadIdx.x % 8 == 0 ? few : many).add(static_cast<int>(threadIdx.x), 1);
+}
+
+TEST_F(GroupTables, KeepTheirOwnBooksWhenLanesAddToDifferentOnes) {
+  for (const std::size_t capacity : {5U, 12U}) {
+    Counts few(capacity);
+    Counts many(84);
+    votive::launch({1, 96}, countInEither, few.view(), many.view());
+    EXPECT_EQ(few.size(), capacity);
+    EXPECT_EQ(few.acceptRefusals(), 12 - capacity);
+    EXPECT_EQ(many.size(), 84U);
+    EXPECT_EQ(toHost(many.groups().totals), std::vector<int>(84, 1));
+  }
+}
+
 template <class Key, class T, class Op>
 __global__ void findEach(T* totals, votive::GroupView<Key, T, Op> table,
                          votive::Span<const Key> keys, T missing) {

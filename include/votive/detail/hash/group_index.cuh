@@ -40,20 +40,22 @@ struct GroupIndex {
     Found found = keys.resume(search, key);
     // Once the table is full, one more look tells whether it has got the key meanwhile.
     for (bool full = false; group.any(found != Found::key && !full);) {
-      if (const LaneMask asking = group.lanesWhere(found == Found::emptySlot)) {
-        full = status->tickets.lend(group, asking, mostGroups, [&] {
-          bool opened = false;
-          found = keys.resume(search, key, &opened);
-          return opened;
-        });
+      if (const LaneMask asking = group.lanesWhere(found == Found::emptySlot && !full)) {
+        // Lanes may hold different tables. Each trip serves one of them.
+        const bool served = detail::shuffle(status, lowestBit(asking), group.members()) == status;
+        const bool allSpent =
+            status->tickets.lend(group, asking & group.lanesWhere(served), mostGroups, [&] {
+              bool opened = false;
+              found = keys.resume(search, key, &opened);
+              return opened;
+            });
+        full = full || (served && allSpent);
       }
       if (found != Found::key) found = keys.resume(search, key);
-      if (!full) continue;
-      const LaneMask refused = group.lanesWhere(found != Found::key);
-      if (group.leads(refused))
-        scoped::reduceAdd<Order::relaxed>(&status->refused, countBits(refused), scoped::inGlobal);
     }
-    return found == Found::key ? search.slot : kNoSlot;
+    if (found == Found::key) return search.slot;
+    scoped::reduceAdd<Order::relaxed>(&status->refused, 1, scoped::inGlobal);
+    return kNoSlot;
   }
 };
 
