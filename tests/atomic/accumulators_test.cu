@@ -159,5 +159,21 @@ TEST_F(Accumulators, CachesFollowEachOtherOnOneSlot) {
   EXPECT_EQ(resultsOf(3, {1, {10, 10}}, reuseStorage), (std::vector<unsigned>{100, 5000, 5000}));
 }
 
+/// Each cache has one slot, so the lanes of both collide on the same index.
+__global__ void addToEitherCache(unsigned* tables) {
+  using Cache = votive::BlockAccumulator<unsigned, Plus, 1>;
+  __shared__ Cache::TempStorage storage[2];
+  const Cache even(storage[0], {{tables, 1}, Plus{}, 0});
+  const Cache odd(storage[1], {{tables + 1, 1}, Plus{}, 0});
+  for (unsigned i = 0; i < 10; ++i)
+    (rank() % 2 == 0 ? even : odd).add(0, rank() % 2 == 0 ? 1 : 100);
+  even.flush();
+  odd.flush();
+}
+
+TEST_F(Accumulators, LanesMayHoldDifferentCaches) {
+  EXPECT_EQ(resultsOf(2, {1, 64}, addToEitherCache), (std::vector<unsigned>{320, 32000}));
+}
+
 }  // namespace
 }  // namespace test

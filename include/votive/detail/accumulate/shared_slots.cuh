@@ -32,7 +32,9 @@ struct SharedSlots {
     // Before sm_70 this vote also keeps the losers from waiting until the winners have released.
     if (!group.any(collided)) return;
 
-    const LaneMask peers = detail::matchWord(collided ? index : ~0U, group.members());
+    // Lanes may hold different caches. The low half of an address tells their slots apart.
+    const auto address = static_cast<unsigned>(reinterpret_cast<std::size_t>(locks + index));
+    const LaneMask peers = detail::matchWord(collided ? address : ~0U, group.members());
     const bool merges = detail::aggregatePeers(group, collided ? peers : 0, value, op);
     if constexpr (kLockFree) {
       if (merges) detail::mergeLockFree<Scope::block>(slots + index, value, identity, op);
