@@ -71,6 +71,7 @@ class GridJobView {
   /// the jobs wrote. Let `work` capture this view by reference: a copy from before the call spawns
   /// through global memory, which is far slower. Each thread needs its own copy of the view, as a
   /// kernel's argument is. One in global or shared memory stops the kernel with a message.
+  /// A copy that a job makes points to shared memory, so it must stay in its block and launch.
   template <class Work>
   VOTIVE_DEVICE void run(Work&& work) {
     if (detail::isOutsideThread(this)) {
