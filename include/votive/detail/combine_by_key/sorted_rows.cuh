@@ -229,14 +229,20 @@ void sortAndReduce(const Source& source, Destination<T> out, const Op& op,
   const std::size_t bytes = EncodedTable<T, Op>::bytesFor(crossingSlots);
   const Scratch<char> memory(kCombineByKey, bytes, stream);
   const EncodedTable<T, Op> crossing(memory.data(), crossingSlots, op);
-  const PairSorter<unsigned> sorter(kCombineByKey,
-                                    static_cast<unsigned>(roundUp(count, SortedChunks::kBatch)),
-                                    detail::keyBitsOf(source.range.size), stream);
+  const auto padded = static_cast<unsigned>(roundUp(count, SortedChunks::kBatch));
+  const PairSorter<unsigned> sorter(kCombineByKey, padded, detail::keyBitsOf(source.range.size),
+                                    stream);
 
   votive::launch(threadsFor(count), numberItems<decltype(source.keys)>, source.keys, count,
                  source.range, SortedPass{0, 0, source.range.size}, sorter.input());
   const auto pairs = sorter.sort(count);
   const SortedChunks sorted{pairs.keys, pairs.values, count, static_cast<unsigned>(length)};
+  // The padding is loaded and ignored, but compute-sanitizer would report it in the user's program.
+  for (unsigned* const words : {pairs.keys, pairs.values}) {
+    if (padded != count)
+      detail::zeroOnStream(kCombineByKey, words + count, (padded - count) * sizeof(unsigned),
+                           stream);
+  }
 
   if constexpr (kRoundsOnce<T, Op>)
     detail::zeroOnStream(kCombineByKey, memory.data(), crossing.bytesBeforeDigits(crossingSlots),
